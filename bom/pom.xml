@@ -5,7 +5,7 @@
   <!-- No parent: importing this file must bring Baton's versions and nothing else. -->
   <groupId>dev.baton</groupId>
   <artifactId>baton-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Baton BOM</name>

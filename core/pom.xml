@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.baton</groupId>
     <artifactId>baton-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>baton-core</artifactId>
@@ -14,8 +14,6 @@
 
   <properties>
     <module.name>dev.baton</module.name>
-    <!-- Stack traces keep their lines. The names of local variables would be a tenth of the jar. -->
-    <maven.compiler.debuglevel>source,lines</maven.compiler.debuglevel>
   </properties>
 
   <dependencies>
@@ -31,17 +29,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <addMavenDescriptor>false</addMavenDescriptor>
-          </archive>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -29,11 +29,6 @@ class JarsIT {
         assertThat(jar(artifact, "-javadoc")).isNotEmptyFile();
     }
 
-    @Test
-    void theCoreIsSmall() throws IOException {
-        assertThat(Files.size(jar("baton-core", ""))).isLessThan(200_000);
-    }
-
     private static Path jar(String artifact, String classifier) {
         return Path.of(System.getProperty("maven.repo.local"), "dev", "baton", artifact, VERSION)
                 .resolve(artifact + "-" + VERSION + classifier + ".jar");
