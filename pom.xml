@@ -8,7 +8,7 @@
   <packaging>pom</packaging>
 
   <name>Baton</name>
-  <description>Distributed locks for Java on Redis, Redlock, ZooKeeper and SQL</description>
+  <description>Distributed locks for Java on Redis, SQL, ZooKeeper, MongoDB, etcd and Kubernetes</description>
 
   <licenses>
     <license>
@@ -21,13 +21,20 @@
     <module>bom</module>
     <module>core</module>
     <module>testkit</module>
+    <module>test-servers</module>
     <module>stores/redis</module>
     <module>stores/jdbc</module>
     <module>stores/zookeeper</module>
+    <module>stores/mongodb</module>
+    <module>stores/etcd</module>
+    <module>stores/kubernetes</module>
+    <module>reactor</module>
+    <module>kotlin</module>
     <module>spring</module>
     <module>cli</module>
     <module>examples/primitives</module>
     <module>examples/shop</module>
+    <module>examples/spring-mybatis</module>
     <module>benchmarks</module>
     <module>torture</module>
     <module>acceptance</module>

@@ -46,7 +46,7 @@
     </dependency>
     <dependency>
       <groupId>dev.baton</groupId>
-      <artifactId>baton-testkit</artifactId>
+      <artifactId>baton-test-servers</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

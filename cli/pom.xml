@@ -130,7 +130,7 @@
 
     <dependency>
       <groupId>dev.baton</groupId>
-      <artifactId>baton-testkit</artifactId>
+      <artifactId>baton-test-servers</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

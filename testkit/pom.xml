@@ -10,7 +10,7 @@
 
   <artifactId>baton-testkit</artifactId>
   <name>Baton testkit</name>
-  <description>The store contract, local servers and a fault proxy</description>
+  <description>The store contract and a fault proxy</description>
 
   <properties>
     <module.name>dev.baton.testkit</module.name>

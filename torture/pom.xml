@@ -25,7 +25,7 @@
     </dependency>
     <dependency>
       <groupId>dev.baton</groupId>
-      <artifactId>baton-testkit</artifactId>
+      <artifactId>baton-test-servers</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -13,6 +13,9 @@ install_required_servers() {
   has mariadbd || missing+=(mariadb-server)
   has initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || missing+=(postgresql)
   has pgbouncer || missing+=(pgbouncer)
+  [[ $OSTYPE != linux* || -e /usr/lib/galera/libgalera_smm.so ]] || missing+=(galera-4)
+  has rsync || missing+=(rsync)
+  has etcd || missing+=(etcd-server)
   has openssl || missing+=(openssl)
   has ps || missing+=(procps)
   if [[ $OSTYPE == linux* ]] && ! compgen -G '/usr/lib*/*/faketime/libfaketimeMT.so.1' >/dev/null; then
@@ -40,6 +43,11 @@ install_optional_server() {
 install_servers() {
   install_required_servers
   install_optional_server mysql mysqld mysql-server
+  install_optional_server mysql80 mysqld mysql-server=8.0.19
+  install_optional_server mysql57 mysqld mysql=5.7
+  install_optional_server mongodb mongod mongodb
+  install_optional_server kubernetes kube-apiserver kubernetes-server
+  install_optional_server redis6 redis-server redis-server=6.2
   install_optional_server valkey valkey-server valkey-server
   install_optional_server redis8 redis-server 'redis-server>=8,<9'
 }

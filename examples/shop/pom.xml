@@ -123,11 +123,19 @@
     <!-- The comparison -->
     <dependency>
       <groupId>dev.baton</groupId>
-      <artifactId>baton-testkit</artifactId>
+      <artifactId>baton-test-servers</artifactId>
       <version>${project.version}</version>
       <exclusions>
         <exclusion>
-          <groupId>*</groupId>
+          <groupId>org.junit.jupiter</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.assertj</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.awaitility</groupId>
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>

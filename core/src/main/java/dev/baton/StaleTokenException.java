@@ -1,6 +1,6 @@
 package dev.baton;
 
-import dev.baton.spi.Names;
+import dev.baton.support.Names;
 
 /** A fence refused a holder because a successor has already passed it. Nothing was written. */
 public final class StaleTokenException extends BatonException {

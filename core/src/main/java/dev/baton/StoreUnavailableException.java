@@ -3,7 +3,7 @@ package dev.baton;
 import org.jspecify.annotations.Nullable;
 
 /** The store cannot answer, or may not grant yet. This says nothing about whether the lock is free. */
-public class StoreUnavailableException extends BatonException {
+public class StoreUnavailableException extends StoreException {
     private static final long serialVersionUID = 1L;
 
     /** Creates the exception. */

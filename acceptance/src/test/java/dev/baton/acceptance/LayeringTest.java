@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Holds the layering that ARCHITECTURE.md describes. */
 class LayeringTest {
-    private static final String[] API = {"dev.baton", "dev.baton.inspect", "dev.baton.spi"};
+    private static final String[] API = {"dev.baton", "dev.baton.inspect", "dev.baton.spi", "dev.baton.support.."};
     private static final String[] BASICS = {"java..", "javax..", "org.slf4j..", "org.jspecify.."};
 
     private static final JavaClasses CODE = new ClassFileImporter()

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.testkit.Child;
 import dev.baton.testkit.Poll;
-import dev.baton.testkit.servers.RedisServer;
+import dev.baton.testservers.redis.RedisServer;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,14 +1,14 @@
 package dev.baton.benchmarks;
 
-import dev.baton.testkit.servers.MySqlServer;
-import dev.baton.testkit.servers.PostgresServer;
-import dev.baton.testkit.servers.RedisCluster;
-import dev.baton.testkit.servers.RedisSentinel;
-import dev.baton.testkit.servers.RedisServer;
-import dev.baton.testkit.servers.RedisSetup;
-import dev.baton.testkit.servers.RedlockServers;
 import dev.baton.testkit.servers.Topology;
-import dev.baton.testkit.servers.ZooKeeperServer;
+import dev.baton.testservers.redis.RedisCluster;
+import dev.baton.testservers.redis.RedisSentinel;
+import dev.baton.testservers.redis.RedisServer;
+import dev.baton.testservers.redis.RedisSetup;
+import dev.baton.testservers.redis.RedlockServers;
+import dev.baton.testservers.sql.MySqlServer;
+import dev.baton.testservers.sql.PostgresServer;
+import dev.baton.testservers.zookeeper.ZooKeeperServer;
 import java.time.Duration;
 
 /** The lock stores, each on its default durability settings. */

@@ -4,7 +4,7 @@ import dev.baton.benchmarks.report.ReportCommand;
 import dev.baton.benchmarks.report.Result;
 import dev.baton.benchmarks.report.Results;
 import dev.baton.benchmarks.report.Tables;
-import dev.baton.spi.Durations;
+import dev.baton.support.Durations;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

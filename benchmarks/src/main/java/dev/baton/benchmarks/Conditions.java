@@ -2,7 +2,7 @@ package dev.baton.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.baton.spi.Durations;
+import dev.baton.support.Durations;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

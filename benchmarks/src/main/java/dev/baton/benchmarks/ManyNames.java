@@ -3,7 +3,7 @@ package dev.baton.benchmarks;
 import dev.baton.Baton;
 import dev.baton.Hold;
 import dev.baton.benchmarks.Scale.Verdict;
-import dev.baton.testkit.servers.RedisServer;
+import dev.baton.testservers.redis.RedisServer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

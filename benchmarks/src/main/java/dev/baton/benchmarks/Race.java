@@ -2,7 +2,7 @@ package dev.baton.benchmarks;
 
 import dev.baton.benchmarks.report.Result;
 import dev.baton.benchmarks.report.Score;
-import dev.baton.testkit.servers.RedisServer;
+import dev.baton.testservers.redis.RedisServer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;

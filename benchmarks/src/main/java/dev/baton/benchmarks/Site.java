@@ -1,12 +1,12 @@
 package dev.baton.benchmarks;
 
 import dev.baton.Baton;
-import dev.baton.spi.Durations;
-import dev.baton.testkit.servers.RedisServer;
+import dev.baton.support.Durations;
 import dev.baton.testkit.servers.Server;
-import dev.baton.testkit.servers.SqlServer;
 import dev.baton.testkit.servers.Topology;
-import dev.baton.testkit.servers.ZooKeeperServer;
+import dev.baton.testservers.redis.RedisServer;
+import dev.baton.testservers.sql.SqlServer;
+import dev.baton.testservers.zookeeper.ZooKeeperServer;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

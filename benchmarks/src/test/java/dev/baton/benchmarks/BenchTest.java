@@ -8,7 +8,7 @@ import dev.baton.benchmarks.locks.Mode;
 import dev.baton.benchmarks.report.Result;
 import dev.baton.benchmarks.report.Results;
 import dev.baton.benchmarks.report.Score;
-import dev.baton.testkit.servers.RedisServer;
+import dev.baton.testservers.redis.RedisServer;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

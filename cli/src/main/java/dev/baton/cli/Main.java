@@ -10,7 +10,7 @@ import dev.baton.cli.inspect.RevokeCommand;
 import dev.baton.cli.inspect.ShowCommand;
 import dev.baton.cli.inspect.TopCommand;
 import dev.baton.cli.run.RunCommand;
-import dev.baton.spi.Durations;
+import dev.baton.support.Durations;
 import java.time.Duration;
 import java.util.Objects;
 import picocli.CommandLine;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonObject;
 import dev.baton.cli.Shell.Job;
 import dev.baton.inspect.Inspector;
-import dev.baton.testkit.servers.RedisServer;
+import dev.baton.testservers.redis.RedisServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

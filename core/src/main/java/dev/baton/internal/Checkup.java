@@ -1,7 +1,7 @@
 package dev.baton.internal;
 
 import dev.baton.inspect.Finding;
-import dev.baton.spi.Durations;
+import dev.baton.support.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.baton.internal;
 
 import dev.baton.DeadlockException;
-import dev.baton.StoreUnavailableException;
+import dev.baton.StoreException;
 import dev.baton.spi.Claim;
-import dev.baton.spi.Names;
 import dev.baton.spi.StoredClaim;
+import dev.baton.support.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -98,7 +98,7 @@ final class DeadlockDetector {
                 try {
                     Map<String, List<StoredClaim>> seen = new HashMap<>();
                     suspects.forEach(suspect -> examine(suspect, seen));
-                } catch (StoreUnavailableException | IllegalStateException unreachableOrClosed) {
+                } catch (StoreException | IllegalStateException unreachableOrClosed) {
                     // The failure has been reported, and the next round starts over.
                 } finally {
                     searching.set(false);

@@ -10,7 +10,7 @@ import dev.baton.Job;
 import dev.baton.LockKind;
 import dev.baton.inspect.Inspector;
 import dev.baton.spi.Cells;
-import dev.baton.spi.Names;
+import dev.baton.support.Names;
 import java.util.Arrays;
 import java.util.List;
 

@@ -2,8 +2,9 @@ package dev.baton.internal;
 
 import dev.baton.BatonListener;
 import dev.baton.LossReason;
+import dev.baton.StoreException;
 import dev.baton.StoreUnavailableException;
-import dev.baton.spi.Names;
+import dev.baton.support.Names;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -49,9 +50,11 @@ final class Events {
         tell(listener -> listener.lost(want.name(), want.kind(), held, reason));
     }
 
-    void storeFailed(StoreUnavailableException failure) {
+    void storeFailed(StoreException failure) {
         storePaused(String.valueOf(failure.getMessage()));
-        tell(listener -> listener.storeFailed(failure));
+        if (failure instanceof StoreUnavailableException unavailable) {
+            tell(listener -> listener.storeFailed(unavailable));
+        }
     }
 
     void storePaused(String reason) {

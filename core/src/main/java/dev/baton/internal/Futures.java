@@ -1,5 +1,6 @@
 package dev.baton.internal;
 
+import dev.baton.StoreException;
 import dev.baton.StoreUnavailableException;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -24,9 +25,9 @@ final class Futures {
         }
     }
 
-    static StoreUnavailableException unavailable(Throwable error) {
+    static StoreException unavailable(Throwable error) {
         Throwable cause = error instanceof CompletionException && error.getCause() != null ? error.getCause() : error;
-        return cause instanceof StoreUnavailableException known
+        return cause instanceof StoreException known
                 ? known
                 : new StoreUnavailableException("The store failed: " + cause, cause);
     }

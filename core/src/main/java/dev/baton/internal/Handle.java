@@ -2,7 +2,7 @@ package dev.baton.internal;
 
 import dev.baton.Hold;
 import dev.baton.LockLostException;
-import dev.baton.spi.Durations;
+import dev.baton.support.Durations;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;

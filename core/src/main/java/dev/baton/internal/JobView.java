@@ -6,11 +6,11 @@ import dev.baton.JobRun;
 import dev.baton.JobRun.Outcome;
 import dev.baton.LockLostException;
 import dev.baton.LockTimeoutException;
+import dev.baton.StoreException;
 import dev.baton.StoreSetupException;
-import dev.baton.StoreUnavailableException;
 import dev.baton.spi.Cell;
 import dev.baton.spi.Cells;
-import dev.baton.spi.Durations;
+import dev.baton.support.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -78,7 +78,7 @@ record JobView(Engine engine, Cells cells, Want want, boolean rerun) implements 
                     }
                     return started != null;
                 }
-            } catch (StoreUnavailableException | LockLostException e) {
+            } catch (StoreException | LockLostException e) {
                 if (!standingBy || started != null || e instanceof StoreSetupException) {
                     throw e;
                 }
@@ -101,7 +101,7 @@ record JobView(Engine engine, Cells cells, Want want, boolean rerun) implements 
                 return new LockView(engine, List.of(want), null).acquire(GLANCE);
             } catch (LockTimeoutException busy) {
                 return null;
-            } catch (StoreUnavailableException e) {
+            } catch (StoreException e) {
                 if (e instanceof StoreSetupException || patience.waitLeft(engine.scheduler.now()) <= 0) {
                     throw e;
                 }
@@ -145,7 +145,7 @@ record JobView(Engine engine, Cells cells, Want want, boolean rerun) implements 
     private void recordOutcome(String running, JobState finished) {
         try {
             write(running, finished.write());
-        } catch (StoreUnavailableException | IllegalStateException e) {
+        } catch (StoreException | IllegalStateException e) {
             log.warn("The job of the {} has run, but its outcome could not be recorded: {}", want, e.getMessage());
         }
     }

@@ -74,7 +74,7 @@ final class Keeper implements StoreListener {
     }
 
     @Override
-    public void granted(String claimId, long grant, String term) {
+    public void granted(String claimId, long grant, String term, int waiting) {
         tell(claimId, lease -> lease.offered(grant, term));
     }
 

@@ -1,6 +1,7 @@
 package dev.baton.internal;
 
 import dev.baton.LossReason;
+import dev.baton.StoreException;
 import dev.baton.StoreSetupException;
 import dev.baton.StoreUnavailableException;
 import dev.baton.spi.Answer;
@@ -152,7 +153,7 @@ final class Lease {
         }
         Moment unanswered = pacing.timedOut(line.now(), validity);
         if (unanswered != null) {
-            StoreUnavailableException silence = engine.calls.silence();
+            StoreException silence = engine.calls.silence();
             line.after(() -> engine.events.storeFailed(silence));
             unanswered(unanswered, silence);
         }
@@ -254,13 +255,13 @@ final class Lease {
         }
     }
 
-    void failed(Question question, StoreUnavailableException failure) {
+    void failed(Question question, StoreException failure) {
         if (state != State.LOST && state != State.ENDED && pacing.failed(question.number(), line.now(), validity)) {
             unanswered(question.asked(), failure);
         }
     }
 
-    private void unanswered(Moment asked, StoreUnavailableException failure) {
+    private void unanswered(Moment asked, StoreException failure) {
         state = state == State.SENT ? State.WAITING : state;
         if (state == State.HELD) {
             return;

@@ -1,7 +1,7 @@
 package dev.baton.internal;
 
 import dev.baton.Owner;
-import dev.baton.StoreUnavailableException;
+import dev.baton.StoreException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -183,7 +183,7 @@ final class Line {
         });
     }
 
-    void unavailable(Moment asked, StoreUnavailableException cause) {
+    void unavailable(Moment asked, StoreException cause) {
         failOverdue(asked, request -> request.unavailable(cause));
     }
 

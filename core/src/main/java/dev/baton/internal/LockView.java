@@ -3,7 +3,7 @@ package dev.baton.internal;
 import dev.baton.DistributedLock;
 import dev.baton.Hold;
 import dev.baton.LockTimeoutException;
-import dev.baton.spi.Durations;
+import dev.baton.support.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

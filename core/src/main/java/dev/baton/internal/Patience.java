@@ -1,8 +1,8 @@
 package dev.baton.internal;
 
 import dev.baton.LockTimeoutException;
-import dev.baton.StoreUnavailableException;
-import dev.baton.spi.Durations;
+import dev.baton.StoreException;
+import dev.baton.support.Durations;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -39,7 +39,7 @@ record Patience(Moment start, long waitNanos, long lastChanceNanos, boolean inte
      * way. An interrupt must stay prompt, and a store that is unavailable is not waited for.
      */
     long graceAfter(Throwable failure, Moment now) {
-        if (failure instanceof StoreUnavailableException) {
+        if (failure instanceof StoreException) {
             return 0;
         }
         return Math.min(lastChanceLeft(now), failure instanceof LockTimeoutException ? Long.MAX_VALUE : SHORT_GRACE);

@@ -1,6 +1,6 @@
 package dev.baton.internal;
 
-import dev.baton.StoreUnavailableException;
+import dev.baton.StoreException;
 import dev.baton.spi.Answer;
 import dev.baton.spi.Claim;
 import java.util.concurrent.CompletableFuture;
@@ -26,7 +26,7 @@ record Question(Lease lease, long number, Claim claim, Moment asked, Completable
                     line.engine.events.storeAnswered();
                 }
             } else {
-                StoreUnavailableException failure = Futures.unavailable(error);
+                StoreException failure = Futures.unavailable(error);
                 line.step(() -> lease.failed(this, failure));
                 line.engine.events.storeFailed(failure);
             }

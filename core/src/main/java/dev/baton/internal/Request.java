@@ -3,9 +3,9 @@ package dev.baton.internal;
 import dev.baton.LockKind;
 import dev.baton.LockTimeoutException;
 import dev.baton.Owner;
-import dev.baton.StoreUnavailableException;
-import dev.baton.spi.Durations;
-import dev.baton.spi.Names;
+import dev.baton.StoreException;
+import dev.baton.support.Durations;
+import dev.baton.support.Names;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -63,7 +63,7 @@ final class Request {
         return new LockTimeoutException("The " + want + " is busy" + waited + by, holder);
     }
 
-    StoreUnavailableException unavailable(StoreUnavailableException cause) {
+    StoreException unavailable(StoreException cause) {
         return StoreCalls.restate("Cannot get the " + want + ": ", cause);
     }
 }

@@ -5,7 +5,7 @@ import dev.baton.DistributedSemaphore;
 import dev.baton.Hold;
 import dev.baton.LockKind;
 import dev.baton.spi.Claim;
-import dev.baton.spi.Names;
+import dev.baton.support.Names;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -1,8 +1,9 @@
 package dev.baton.internal;
 
+import dev.baton.StoreException;
 import dev.baton.StoreSetupException;
 import dev.baton.StoreUnavailableException;
-import dev.baton.spi.Durations;
+import dev.baton.support.Durations;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -15,7 +16,7 @@ final class StoreCalls {
         this.engine = engine;
     }
 
-    StoreUnavailableException silence() {
+    StoreException silence() {
         return new StoreUnavailableException(
                 "The store did not answer within " + Durations.format(engine.settings.requestTimeout()));
     }
@@ -46,7 +47,7 @@ final class StoreCalls {
             if (patience.await(CompletableFuture.anyOf(reply, dismissed), limit) && !reply.isDone()) {
                 throw Engine.closedError();
             }
-            StoreUnavailableException failure = reply.isDone()
+            StoreException failure = reply.isDone()
                     ? reply.handle((result, error) -> error == null ? null : Futures.unavailable(error))
                             .join()
                     : silence();
@@ -64,7 +65,7 @@ final class StoreCalls {
     }
 
     /** One failure may reach many callers, and each gets an exception of the same type with its own stack trace. */
-    static StoreUnavailableException restate(String context, StoreUnavailableException failure) {
+    static StoreException restate(String context, StoreException failure) {
         String message = context + failure.getMessage();
         return failure instanceof StoreSetupException
                 ? new StoreSetupException(message, failure)

@@ -1,6 +1,6 @@
 package dev.baton.internal;
 
-import dev.baton.spi.Threads;
+import dev.baton.support.Threads;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;

@@ -3,7 +3,7 @@ package dev.baton.internal;
 import dev.baton.CapacityMismatchException;
 import dev.baton.LockKind;
 import dev.baton.spi.Claim;
-import dev.baton.spi.Names;
+import dev.baton.support.Names;
 
 /** What a caller asks for: a share of one name's capacity. Every primitive comes down to this. */
 record Want(String name, LockKind kind, int weight, int capacity) {

@@ -12,13 +12,23 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed interface Answer {
 
+    /** Stands for a number of waiting claims that the store does not know. */
+    int UNKNOWN = -1;
+
     /**
      * The claim is granted.
      *
      * @param grant positive, below 2<sup>53</sup>, the same in every answer about this claim, and greater than that of
      *     every earlier conflicting grant of the name, through clean-up, restart and failover
+     * @param waiting how many claims wait behind this one, or {@link #UNKNOWN}. It is a hint for the length of a turn,
+     *     so a store may stop counting at 64
      */
-    record Granted(long grant, Duration trust) implements Answer {}
+    record Granted(long grant, Duration trust, int waiting) implements Answer {
+        /** Creates the answer of a store that does not count the waiting claims. */
+        public Granted(long grant, Duration trust) {
+            this(grant, trust, UNKNOWN);
+        }
+    }
 
     /**
      * The claim is queued behind others.
@@ -35,8 +45,13 @@ public sealed interface Answer {
             String term,
             @Nullable String holder) implements Answer {}
 
-    /** The store may not grant anything yet, for the stated reason. The claim is queued, if it was to be. */
-    record Paused(Duration recheck, String reason) implements Answer {}
+    /**
+     * The store may not grant anything yet, for the stated reason. The claim is queued, if it was to be.
+     *
+     * @param recheck when to ask again
+     * @param remaining the least time until the store grants again
+     */
+    record Paused(Duration recheck, Duration remaining, String reason) implements Answer {}
 
     /**
      * Others have the name, and the claim was not stored. A store that never queues answers so whatever was asked.

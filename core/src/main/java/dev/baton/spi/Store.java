@@ -72,6 +72,11 @@ public interface Store extends AutoCloseable {
     /** Returns the time by the store's clock, with one cheap round trip. */
     CompletableFuture<Instant> time();
 
+    /** Tells where the locks are kept and whether grants are paused, with one cheap round trip. */
+    default CompletableFuture<StoreStatus> status() {
+        return time().thenApply(now -> new StoreStatus(getClass().getSimpleName(), java.time.Duration.ZERO));
+    }
+
     /** Checks version, rights, format version, and settings that endanger locks. Changes nothing. */
     CompletableFuture<List<Finding>> diagnose();
 

@@ -6,8 +6,12 @@ package dev.baton.spi;
  */
 public interface StoreListener {
 
-    /** A waiting claim has been granted, by the incarnation of the store that {@link Answer.Waiting#term} names. */
-    void granted(String claimId, long grant, String term);
+    /**
+     * A waiting claim has been granted, by the incarnation of the store that {@link Answer.Waiting#term} names.
+     *
+     * @param waiting as in {@link Answer.Granted#waiting}
+     */
+    void granted(String claimId, long grant, String term, int waiting);
 
     /** Something may have changed for this claim, so it should be renewed now. */
     void wake(String claimId);

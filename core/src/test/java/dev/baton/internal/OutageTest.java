@@ -1,6 +1,6 @@
 package dev.baton.internal;
 
-import static dev.baton.spi.Durations.FOREVER;
+import static dev.baton.support.Durations.FOREVER;
 import static java.time.Duration.ZERO;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;

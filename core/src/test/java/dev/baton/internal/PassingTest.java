@@ -1,12 +1,13 @@
 package dev.baton.internal;
 
-import static dev.baton.spi.Durations.FOREVER;
+import static dev.baton.support.Durations.FOREVER;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.LockKind;
 import dev.baton.internal.Client.Call;
+import dev.baton.spi.Answer;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -127,7 +128,7 @@ class PassingTest {
         Call waiter = b.lock("x", FOREVER);
         world.pass(ofMillis(2));
 
-        b.engine.keeper.granted(b.stored("x").get(1).claim().id(), 7, "a deposed primary");
+        b.engine.keeper.granted(b.stored("x").get(1).claim().id(), 7, "a deposed primary", Answer.UNKNOWN);
         world.pass(ofSeconds(1));
 
         assertThat(waiter.result).isNotDone();

@@ -1,6 +1,6 @@
 package dev.baton.internal;
 
-import static dev.baton.spi.Durations.FOREVER;
+import static dev.baton.support.Durations.FOREVER;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;

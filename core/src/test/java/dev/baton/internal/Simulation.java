@@ -6,7 +6,7 @@ import dev.baton.LockKind;
 import dev.baton.LockTimeoutException;
 import dev.baton.StoreUnavailableException;
 import dev.baton.internal.Client.Call;
-import dev.baton.spi.Durations;
+import dev.baton.support.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

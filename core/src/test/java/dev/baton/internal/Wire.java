@@ -49,8 +49,8 @@ final class Wire implements Store {
         StoreListener engine = context.listener();
         StoreListener delayed = new StoreListener() {
             @Override
-            public void granted(String claimId, long grant, String term) {
-                toClient(Message.NOTIFICATION, () -> engine.granted(claimId, grant, term), () -> {});
+            public void granted(String claimId, long grant, String term, int waiting) {
+                toClient(Message.NOTIFICATION, () -> engine.granted(claimId, grant, term, waiting), () -> {});
             }
 
             @Override

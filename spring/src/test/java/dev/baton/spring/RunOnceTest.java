@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.Baton;
 import dev.baton.JobRun;
-import dev.baton.testkit.servers.RedisServer;
+import dev.baton.testservers.redis.RedisServer;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;

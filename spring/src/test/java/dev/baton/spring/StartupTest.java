@@ -6,7 +6,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.baton.spring.WithLock.Kind;
 import dev.baton.spring.WithLock.WhenBusy;
-import dev.baton.testkit.servers.RedlockServers;
+import dev.baton.testservers.redis.RedlockServers;
 import jakarta.annotation.PostConstruct;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;

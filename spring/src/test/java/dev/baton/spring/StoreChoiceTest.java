@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.Baton;
-import dev.baton.testkit.servers.RedisCluster;
-import dev.baton.testkit.servers.RedisSentinel;
-import dev.baton.testkit.servers.RedisServer;
-import dev.baton.testkit.servers.ZooKeeperServer;
+import dev.baton.testservers.redis.RedisCluster;
+import dev.baton.testservers.redis.RedisSentinel;
+import dev.baton.testservers.redis.RedisServer;
+import dev.baton.testservers.zookeeper.ZooKeeperServer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;

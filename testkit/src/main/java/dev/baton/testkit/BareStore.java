@@ -94,7 +94,7 @@ public class BareStore implements AutoCloseable {
 
     private final class Listener implements StoreListener {
         @Override
-        public void granted(String claimId, long grant, String term) {
+        public void granted(String claimId, long grant, String term, int waiting) {
             messengers.add(Thread.currentThread().getName());
             notices.put(claimId, new Notice(grant, term));
         }

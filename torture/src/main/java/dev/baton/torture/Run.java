@@ -1,7 +1,7 @@
 package dev.baton.torture;
 
 import dev.baton.Baton;
-import dev.baton.StoreUnavailableException;
+import dev.baton.StoreException;
 import dev.baton.inspect.Inspector;
 import dev.baton.testkit.Poll;
 import dev.baton.torture.check.Checker;
@@ -175,7 +175,7 @@ final class Run {
     private static List<String> claims(Inspector inspector) {
         try {
             return inspector.locks("").map(Object::toString).toList();
-        } catch (StoreUnavailableException e) {
+        } catch (StoreException e) {
             return List.of("The store could not be inspected: " + e.getMessage());
         }
     }

@@ -1,6 +1,6 @@
 package dev.baton.torture;
 
-import dev.baton.spi.Durations;
+import dev.baton.support.Durations;
 import dev.baton.torture.check.Rule;
 import dev.baton.torture.nemesis.StoreKind;
 import dev.baton.torture.worker.Sabotage;

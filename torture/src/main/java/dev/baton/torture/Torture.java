@@ -1,6 +1,6 @@
 package dev.baton.torture;
 
-import dev.baton.spi.Durations;
+import dev.baton.support.Durations;
 import dev.baton.torture.check.Checker;
 import dev.baton.torture.history.History;
 import dev.baton.torture.nemesis.StoreKind;

@@ -2,7 +2,7 @@ package dev.baton.benchmarks.locks;
 
 import dev.baton.Baton;
 import dev.baton.Hold;
-import dev.baton.spi.Durations;
+import dev.baton.support.Durations;
 
 public final class BatonLocks implements Locks {
     private final Baton baton;

@@ -1,6 +1,6 @@
 package dev.baton.benchmarks.locks;
 
-import dev.baton.spi.StoreUri;
+import dev.baton.support.StoreUri;
 import java.util.Set;
 import org.redisson.Redisson;
 import org.redisson.api.RSemaphore;

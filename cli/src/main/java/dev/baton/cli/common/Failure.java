@@ -3,7 +3,7 @@ package dev.baton.cli.common;
 import dev.baton.CapacityMismatchException;
 import dev.baton.LockLostException;
 import dev.baton.LockTimeoutException;
-import dev.baton.StoreUnavailableException;
+import dev.baton.StoreException;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a subcommand with an exit status, and with one line on stderr if it has a message. */
@@ -41,7 +41,7 @@ public final class Failure extends RuntimeException {
         if (problem instanceof LockLostException) {
             return LOST;
         }
-        if (problem instanceof StoreUnavailableException) {
+        if (problem instanceof StoreException) {
             return UNAVAILABLE;
         }
         boolean refused = problem instanceof IllegalArgumentException

@@ -1,6 +1,6 @@
 package dev.baton.cli.common;
 
-import dev.baton.spi.Names;
+import dev.baton.support.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;

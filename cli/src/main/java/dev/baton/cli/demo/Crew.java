@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.cli.common.Failure;
 import dev.baton.cli.common.Scratch;
-import dev.baton.spi.Threads;
+import dev.baton.support.Threads;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -9,7 +9,7 @@ import dev.baton.DistributedLock;
 import dev.baton.cli.common.Failure;
 import dev.baton.cli.common.Logging;
 import dev.baton.cli.common.Terminal;
-import dev.baton.spi.Threads;
+import dev.baton.support.Threads;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -3,7 +3,7 @@ package dev.baton.cli.inspect;
 import dev.baton.Baton;
 import dev.baton.BatonBuilder;
 import dev.baton.BatonException;
-import dev.baton.StoreUnavailableException;
+import dev.baton.StoreException;
 import dev.baton.cli.common.Failure;
 import dev.baton.cli.common.Json;
 import dev.baton.cli.common.LeaseOption;
@@ -13,7 +13,7 @@ import dev.baton.cli.common.Terminal;
 import dev.baton.inspect.Finding;
 import dev.baton.inspect.Finding.Severity;
 import dev.baton.inspect.Inspector;
-import dev.baton.spi.Durations;
+import dev.baton.support.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,7 +69,7 @@ public final class DoctorCommand implements Callable<Integer> {
             add(Finding.ok("reachability", "the store answers"));
             checks.forEach(this::add);
             return true;
-        } catch (StoreUnavailableException e) {
+        } catch (StoreException e) {
             add(Finding.error(
                     "reachability",
                     String.valueOf(e.getMessage()),

@@ -7,7 +7,7 @@ import dev.baton.cli.common.StoreOptions;
 import dev.baton.cli.common.Terminal;
 import dev.baton.inspect.ClaimInfo;
 import dev.baton.inspect.Inspector;
-import dev.baton.spi.Names;
+import dev.baton.support.Names;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -10,7 +10,7 @@ import dev.baton.inspect.Inspector;
 import dev.baton.inspect.LatchInfo;
 import dev.baton.inspect.LockInfo;
 import dev.baton.inspect.NameInfo;
-import dev.baton.spi.Names;
+import dev.baton.support.Names;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;

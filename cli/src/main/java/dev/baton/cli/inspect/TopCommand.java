@@ -1,6 +1,6 @@
 package dev.baton.cli.inspect;
 
-import dev.baton.StoreUnavailableException;
+import dev.baton.StoreException;
 import dev.baton.cli.common.Failure;
 import dev.baton.cli.common.Logging;
 import dev.baton.cli.common.StoreOptions;
@@ -57,7 +57,7 @@ public final class TopCommand implements Callable<Integer> {
     private List<String> lookOrExplain(Inspector inspector, int height) {
         try {
             return look(inspector, height);
-        } catch (StoreUnavailableException e) {
+        } catch (StoreException e) {
             return List.of(
                     Style.RED.apply("No answer; trying again"), Terminal.oneLine(String.valueOf(e.getMessage())));
         }

@@ -131,7 +131,8 @@ final class ClaimQueue {
             queue.remove();
             if (next.isLive()) {
                 grant(next);
-                server.afterwards(() -> next.client.listener().granted(next.claim.id(), next.grant, TERM));
+                server.afterwards(
+                        () -> next.client.listener().granted(next.claim.id(), next.grant, TERM, Answer.UNKNOWN));
             }
         }
     }

@@ -1,6 +1,6 @@
 package dev.baton.shop;
 
-import dev.baton.testkit.servers.H2Server;
+import dev.baton.testservers.sql.H2Server;
 import org.junit.jupiter.api.AutoClose;
 
 /** The SQL strategies on H2, which also keeps Baton's locks. */

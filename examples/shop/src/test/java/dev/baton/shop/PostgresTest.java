@@ -1,6 +1,6 @@
 package dev.baton.shop;
 
-import dev.baton.testkit.servers.PostgresServer;
+import dev.baton.testservers.sql.PostgresServer;
 import org.junit.jupiter.api.AutoClose;
 
 /** The SQL strategies on PostgreSQL, which also keeps Baton's locks. */

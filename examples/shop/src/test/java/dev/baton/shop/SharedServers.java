@@ -2,7 +2,7 @@ package dev.baton.shop;
 
 import dev.baton.compare.Addresses;
 import dev.baton.compare.servers.Servers;
-import dev.baton.testkit.servers.MySqlServer;
+import dev.baton.testservers.sql.MySqlServer;
 
 /** MariaDB, Redis and ZooKeeper for all tests that do them no harm. They end with the JVM. */
 final class SharedServers {

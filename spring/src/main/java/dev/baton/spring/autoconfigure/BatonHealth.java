@@ -1,7 +1,7 @@
 package dev.baton.spring.autoconfigure;
 
 import dev.baton.Baton;
-import dev.baton.StoreUnavailableException;
+import dev.baton.StoreException;
 import dev.baton.inspect.Inspector;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
@@ -60,7 +60,7 @@ final class BatonHealth implements FactoryBean<Object>, InvocationHandler {
         try (Inspector inspector = baton.inspector()) {
             inspector.show("baton-health");
             builder = health.getMethod("up").invoke(null);
-        } catch (StoreUnavailableException | IllegalStateException unavailableOrClosed) {
+        } catch (StoreException | IllegalStateException unavailableOrClosed) {
             builder = health.getMethod("down").invoke(null);
             builder.getClass().getMethod("withException", Throwable.class).invoke(builder, unavailableOrClosed);
         }

@@ -1,7 +1,7 @@
 package dev.baton.spring.autoconfigure;
 
 import dev.baton.BatonBuilder;
-import dev.baton.spi.Durations;
+import dev.baton.support.Durations;
 import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

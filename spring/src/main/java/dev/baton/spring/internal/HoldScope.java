@@ -2,7 +2,7 @@ package dev.baton.spring.internal;
 
 import dev.baton.Hold;
 import dev.baton.LockLostException;
-import dev.baton.spi.Names;
+import dev.baton.support.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;

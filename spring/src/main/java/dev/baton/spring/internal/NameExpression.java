@@ -1,7 +1,7 @@
 package dev.baton.spring.internal;
 
-import dev.baton.spi.Names;
 import dev.baton.spring.WithLock;
+import dev.baton.support.Names;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.HashMap;

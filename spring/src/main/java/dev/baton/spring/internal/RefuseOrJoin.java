@@ -6,8 +6,8 @@ import static org.springframework.transaction.support.TransactionSynchronization
 import static org.springframework.transaction.support.TransactionSynchronizationManager.isSynchronizationActive;
 
 import dev.baton.Hold;
-import dev.baton.spi.Names;
 import dev.baton.spring.LockInTransactionException;
+import dev.baton.support.Names;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.springframework.transaction.support.ResourceHolderSupport;

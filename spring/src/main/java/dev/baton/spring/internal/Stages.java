@@ -1,7 +1,7 @@
 package dev.baton.spring.internal;
 
 import dev.baton.Hold;
-import dev.baton.spi.Threads;
+import dev.baton.support.Threads;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;

@@ -3,9 +3,9 @@ package dev.baton.spring.internal;
 import static org.springframework.util.Assert.isTrue;
 
 import dev.baton.Baton;
-import dev.baton.spi.Names;
 import dev.baton.spring.RunOnce;
 import dev.baton.spring.WithLock;
+import dev.baton.support.Names;
 import java.lang.annotation.Annotation;
 import java.util.Arrays;
 import java.util.HashMap;

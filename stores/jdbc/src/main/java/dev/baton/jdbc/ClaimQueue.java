@@ -183,7 +183,7 @@ final class ClaimQueue {
     }
 
     private Answer paused() {
-        return new Answer.Paused(until(batch.pausedUntil()), Marker.PAUSE_REASON);
+        return new Answer.Paused(until(batch.pausedUntil()), until(batch.pausedUntil()), Marker.PAUSE_REASON);
     }
 
     private Duration until(long time) {

@@ -1,9 +1,9 @@
 package dev.baton.jdbc;
 
 import dev.baton.StoreUnavailableException;
-import dev.baton.spi.Durations;
 import dev.baton.spi.StoreContext;
-import dev.baton.spi.Threads;
+import dev.baton.support.Durations;
+import dev.baton.support.Threads;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.baton.jdbc;
 
 import dev.baton.inspect.Finding;
-import dev.baton.spi.Durations;
+import dev.baton.support.Durations;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;

@@ -2,8 +2,8 @@ package dev.baton.jdbc;
 
 import dev.baton.StoreSetupException;
 import dev.baton.inspect.Finding;
-import dev.baton.spi.Names;
 import dev.baton.spi.StoreContext;
+import dev.baton.support.Names;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;

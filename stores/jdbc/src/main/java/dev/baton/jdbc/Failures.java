@@ -1,8 +1,9 @@
 package dev.baton.jdbc;
 
+import dev.baton.StoreException;
 import dev.baton.StoreSetupException;
 import dev.baton.StoreUnavailableException;
-import dev.baton.spi.Names;
+import dev.baton.support.Names;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -27,8 +28,8 @@ final class Failures {
         passwords = IN_URL.matcher(url).results().map(match -> match.group()).toList();
     }
 
-    StoreUnavailableException explain(Throwable failure) {
-        if (failure instanceof StoreUnavailableException explained) {
+    StoreException explain(Throwable failure) {
+        if (failure instanceof StoreException explained) {
             return explained;
         }
         Throwable cause = withoutPasswords(failure, MAX_CAUSES);

@@ -1,5 +1,6 @@
 package dev.baton.jdbc;
 
+import dev.baton.spi.Answer;
 import dev.baton.spi.StoreContext;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -69,7 +70,7 @@ final class Inbox implements Worker.Duty {
             context.listener().wake(row.id);
         } else if (waiters.grant(row)) {
             pace.turnBegins(row.id);
-            context.listener().granted(row.id, row.place, ClaimQueue.TERM);
+            context.listener().granted(row.id, row.place, ClaimQueue.TERM, Answer.UNKNOWN);
         }
     }
 

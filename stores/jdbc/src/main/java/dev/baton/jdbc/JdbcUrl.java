@@ -1,8 +1,8 @@
 package dev.baton.jdbc;
 
 import dev.baton.StoreSetupException;
-import dev.baton.spi.Names;
 import dev.baton.spi.StoreContext;
+import dev.baton.support.Names;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;

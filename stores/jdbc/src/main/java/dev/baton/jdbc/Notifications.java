@@ -1,7 +1,8 @@
 package dev.baton.jdbc;
 
+import dev.baton.spi.Answer;
 import dev.baton.spi.StoreContext;
-import dev.baton.spi.Threads;
+import dev.baton.support.Threads;
 import java.sql.SQLException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
@@ -108,7 +109,7 @@ final class Notifications implements AutoCloseable {
             context.listener().wake(words[0]);
         } else {
             pace.turnBegins(words[0]);
-            context.listener().granted(words[0], Long.parseLong(words[1]), ClaimQueue.TERM);
+            context.listener().granted(words[0], Long.parseLong(words[1]), ClaimQueue.TERM, Answer.UNKNOWN);
         }
     }
 

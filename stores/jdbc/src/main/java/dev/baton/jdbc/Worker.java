@@ -1,7 +1,7 @@
 package dev.baton.jdbc;
 
 import dev.baton.StoreUnavailableException;
-import dev.baton.spi.Threads;
+import dev.baton.support.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

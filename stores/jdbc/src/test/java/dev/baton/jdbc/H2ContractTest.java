@@ -1,8 +1,8 @@
 package dev.baton.jdbc;
 
 import dev.baton.testkit.contract.ServerStoreContract;
-import dev.baton.testkit.servers.H2Server;
 import dev.baton.testkit.servers.Topology;
+import dev.baton.testservers.sql.H2Server;
 import org.junit.jupiter.api.AutoClose;
 
 class H2ContractTest extends ServerStoreContract {

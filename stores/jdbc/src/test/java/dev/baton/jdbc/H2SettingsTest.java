@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.baton.Baton;
 import dev.baton.StoreSetupException;
 import dev.baton.spi.Answer;
-import dev.baton.testkit.servers.H2Server;
+import dev.baton.testservers.sql.H2Server;
 import java.sql.SQLException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;

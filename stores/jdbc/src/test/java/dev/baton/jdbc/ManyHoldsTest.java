@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.Baton;
 import dev.baton.Hold;
 import dev.baton.testkit.Poll;
-import dev.baton.testkit.servers.PostgresServer;
+import dev.baton.testservers.sql.PostgresServer;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;

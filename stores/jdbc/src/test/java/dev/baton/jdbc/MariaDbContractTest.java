@@ -1,8 +1,8 @@
 package dev.baton.jdbc;
 
 import dev.baton.testkit.contract.ServerStoreContract;
-import dev.baton.testkit.servers.MySqlServer;
 import dev.baton.testkit.servers.Topology;
+import dev.baton.testservers.sql.MySqlServer;
 import org.junit.jupiter.api.AutoClose;
 
 class MariaDbContractTest extends ServerStoreContract {

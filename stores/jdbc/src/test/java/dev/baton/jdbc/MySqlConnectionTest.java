@@ -10,7 +10,7 @@ import dev.baton.StoreSetupException;
 import dev.baton.StoreUnavailableException;
 import dev.baton.spi.StoreContext;
 import dev.baton.spi.StoreListener;
-import dev.baton.testkit.servers.MySqlServer;
+import dev.baton.testservers.sql.MySqlServer;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;

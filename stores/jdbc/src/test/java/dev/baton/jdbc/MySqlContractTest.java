@@ -1,10 +1,10 @@
 package dev.baton.jdbc;
 
 import dev.baton.testkit.contract.ServerStoreContract;
-import dev.baton.testkit.servers.MySqlServer;
-import dev.baton.testkit.servers.Needs;
-import dev.baton.testkit.servers.Program;
 import dev.baton.testkit.servers.Topology;
+import dev.baton.testservers.Needs;
+import dev.baton.testservers.Program;
+import dev.baton.testservers.sql.MySqlServer;
 import org.junit.jupiter.api.AutoClose;
 
 @Needs(Program.MYSQL)

@@ -1,8 +1,8 @@
 package dev.baton.jdbc;
 
-import dev.baton.testkit.servers.MySqlServer;
-import dev.baton.testkit.servers.Needs;
-import dev.baton.testkit.servers.Program;
+import dev.baton.testservers.Needs;
+import dev.baton.testservers.Program;
+import dev.baton.testservers.sql.MySqlServer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.TestInstance;
 

@@ -1,8 +1,8 @@
 package dev.baton.jdbc;
 
 import dev.baton.testkit.contract.ServerStoreContract;
-import dev.baton.testkit.servers.PostgresServer;
 import dev.baton.testkit.servers.Topology;
+import dev.baton.testservers.sql.PostgresServer;
 import org.junit.jupiter.api.AutoClose;
 
 class PostgresContractTest extends ServerStoreContract {

@@ -1,7 +1,7 @@
 package dev.baton.redis;
 
 import dev.baton.spi.Answer;
-import dev.baton.spi.Durations;
+import dev.baton.support.Durations;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -40,7 +40,7 @@ final class Answers {
         return switch (row.text(0)) {
             case "waiting" ->
                 new Answer.Waiting(trust(origin, calledAt), recheck(row, origin), origin.term(), row.text(3));
-            case "paused" -> new Answer.Paused(row.duration(1), pauseReason(row.duration(1)));
+            case "paused" -> new Answer.Paused(row.duration(1), row.duration(1), pauseReason(row.duration(1)));
             case "busy" -> new Answer.Busy(Duration.ZERO, row.text(1));
             case "mismatch" -> new Answer.Mismatch((int) row.number(1));
             case "revoked" -> new Answer.Revoked();

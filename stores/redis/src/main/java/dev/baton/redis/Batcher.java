@@ -1,6 +1,6 @@
 package dev.baton.redis;
 
-import dev.baton.StoreUnavailableException;
+import dev.baton.StoreException;
 import dev.baton.redis.Topology.Route;
 import java.util.ArrayList;
 import java.util.List;
@@ -97,7 +97,7 @@ final class Batcher {
     private @Nullable Wire sendBatch(Lane lane) {
         Route route = confirmedRoute(lane);
         if (route == null) {
-            StoreUnavailableException trouble = topology.trouble();
+            StoreException trouble = topology.trouble();
             if (trouble != null) {
                 lane.failAll(trouble);
             }
@@ -214,7 +214,7 @@ final class Batcher {
             } else if (topology.layout().isSharded() && (reply.startsWith("MOVED ") || reply.startsWith("ASK "))) {
                 redirect(reply.startsWith("ASK ") ? topology.named(reply.substring(reply.lastIndexOf(' ') + 1)) : null);
             } else {
-                StoreUnavailableException failure = Errors.explain(link, error);
+                StoreException failure = Errors.explain(link, error);
                 fail(failure);
                 if (reply.contains("READONLY") && wire.equals(link.wire())) {
                     link.drop(failure);
@@ -238,7 +238,7 @@ final class Batcher {
             });
         }
 
-        private void fail(StoreUnavailableException failure) {
+        private void fail(StoreException failure) {
             lane.landed(batch);
             batch.forEach(operation -> operation.result.completeExceptionally(failure));
         }

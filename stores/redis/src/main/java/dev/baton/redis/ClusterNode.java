@@ -1,6 +1,6 @@
 package dev.baton.redis;
 
-import dev.baton.spi.StoreUri.Address;
+import dev.baton.support.StoreUri.Address;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;

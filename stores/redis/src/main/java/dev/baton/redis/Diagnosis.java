@@ -2,11 +2,11 @@ package dev.baton.redis;
 
 import static java.util.Comparator.comparing;
 
+import dev.baton.StoreException;
 import dev.baton.StoreSetupException;
-import dev.baton.StoreUnavailableException;
 import dev.baton.inspect.Finding;
 import dev.baton.redis.Topology.Route;
-import dev.baton.spi.Durations;
+import dev.baton.support.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -144,7 +144,7 @@ final class Diagnosis {
     }
 
     private static List<Finding> failed(Throwable error) {
-        StoreUnavailableException failure = Errors.explain("Redis", error);
+        StoreException failure = Errors.explain("Redis", error);
         String[] sentences = String.valueOf(failure.getMessage()).split("\\. (?=[A-Z][^.]*$)", 2);
         return List.of(Finding.error(
                 failure instanceof StoreSetupException ? "set-up" : "availability",

@@ -1,10 +1,11 @@
 package dev.baton.redis;
 
+import dev.baton.StoreException;
 import dev.baton.StoreSetupException;
 import dev.baton.StoreUnavailableException;
 import dev.baton.inspect.Finding;
-import dev.baton.spi.Durations;
-import dev.baton.spi.Names;
+import dev.baton.support.Durations;
+import dev.baton.support.Names;
 import io.lettuce.core.RedisCommandExecutionException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
@@ -18,15 +19,15 @@ final class Errors {
 
     private Errors() {}
 
-    static StoreUnavailableException closed() {
+    static StoreException closed() {
         return new StoreUnavailableException("The connection to Redis is closed");
     }
 
-    static StoreUnavailableException noPrimary() {
+    static StoreException noPrimary() {
         return new StoreUnavailableException("No Redis server is known to be the primary");
     }
 
-    static StoreUnavailableException silent(Object server, long nanos) {
+    static StoreException silent(Object server, long nanos) {
         return new StoreUnavailableException(
                 server + " did not answer within " + Durations.format(Duration.ofNanos(nanos)));
     }
@@ -44,10 +45,10 @@ final class Errors {
         return unwrap(error) instanceof RedisCommandExecutionException e ? String.valueOf(e.getMessage()) : "";
     }
 
-    static StoreUnavailableException explain(Object server, Throwable error) {
+    static StoreException explain(Object server, Throwable error) {
         Throwable root = error;
         for (Throwable cause = error; cause != null; cause = cause.getCause()) {
-            if (cause instanceof StoreUnavailableException explained) {
+            if (cause instanceof StoreException explained) {
                 return explained;
             } else if (cause instanceof RedisCommandExecutionException) {
                 return explainReply(server, String.valueOf(cause.getMessage()));
@@ -61,7 +62,7 @@ final class Errors {
         return new StoreUnavailableException("Cannot reach " + server + ": " + Names.escape(reason));
     }
 
-    static StoreUnavailableException explainReply(Object server, String reply) {
+    static StoreException explainReply(Object server, String reply) {
         String text = Names.escape(reply.replaceFirst("(?s)(, with args| script: \\w{40}).*", ""));
         String detail = text.substring(text.indexOf(' ') + 1);
         if (mentions(text, "WRONGPASS", "NOAUTH", "without any password configured", "invalid password")) {

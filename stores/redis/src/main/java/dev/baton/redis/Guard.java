@@ -1,6 +1,6 @@
 package dev.baton.redis;
 
-import dev.baton.spi.Durations;
+import dev.baton.support.Durations;
 import java.time.Duration;
 
 /**

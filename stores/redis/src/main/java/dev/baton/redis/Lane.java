@@ -1,6 +1,6 @@
 package dev.baton.redis;
 
-import dev.baton.StoreUnavailableException;
+import dev.baton.StoreException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -69,15 +69,15 @@ final class Lane {
         }
     }
 
-    void failCalledBefore(long moment, Supplier<StoreUnavailableException> reason) {
-        StoreUnavailableException failure = null;
+    void failCalledBefore(long moment, Supplier<StoreException> reason) {
+        StoreException failure = null;
         while (!waiting.isEmpty() && waiting.element().calledAt - moment <= 0) {
             failure = failure == null ? reason.get() : failure;
             waiting.remove().result.completeExceptionally(failure);
         }
     }
 
-    void failAll(StoreUnavailableException reason) {
+    void failAll(StoreException reason) {
         failCalledBefore(System.nanoTime(), () -> reason);
     }
 }

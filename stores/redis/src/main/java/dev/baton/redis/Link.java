@@ -3,8 +3,9 @@ package dev.baton.redis;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.baton.StoreException;
 import dev.baton.StoreUnavailableException;
-import dev.baton.spi.StoreUri.Address;
+import dev.baton.support.StoreUri.Address;
 import io.lettuce.core.RedisChannelHandler;
 import io.lettuce.core.RedisConnectionStateListener;
 import io.lettuce.core.RedisURI;
@@ -123,7 +124,7 @@ final class Link {
         });
     }
 
-    private StoreUnavailableException hungUp() {
+    private StoreException hungUp() {
         return new StoreUnavailableException(this + " closed the connection");
     }
 
@@ -157,7 +158,7 @@ final class Link {
     }
 
     /** Fails whatever is under way. The next use connects afresh, and so resolves the host name again. */
-    void drop(StoreUnavailableException reason) {
+    void drop(StoreException reason) {
         CompletableFuture<Wire> ended = attempt;
         Wire old = wire;
         boolean wasInUse = vetted;

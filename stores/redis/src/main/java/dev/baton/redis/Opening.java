@@ -2,6 +2,7 @@ package dev.baton.redis;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.baton.StoreException;
 import dev.baton.StoreSetupException;
 import dev.baton.StoreUnavailableException;
 import java.time.Duration;
@@ -21,7 +22,7 @@ final class Opening {
     private static final Logger LOG = LoggerFactory.getLogger(Opening.class);
 
     /** One part's pause, as the moment at which it ends, or else its failure. */
-    private record Outcome(long opensAt, @Nullable StoreUnavailableException failure) {}
+    private record Outcome(long opensAt, @Nullable StoreException failure) {}
 
     private final Session session;
     private final Supplier<List<CompletableFuture<Duration>>> prepare;
@@ -72,7 +73,7 @@ final class Opening {
                         ? new Outcome(System.nanoTime() + pause.toNanos(), null)
                         : new Outcome(0, Errors.explain("Redis", error)))));
         List<Long> openings = new ArrayList<>();
-        StoreUnavailableException failure = null;
+        StoreException failure = null;
         for (int i = 0; i < parts.size(); i++) {
             // Each part ends within the session's patience. Once enough have answered, the rest get less.
             Outcome outcome = openings.size() < mustAnswer

@@ -2,6 +2,7 @@ package dev.baton.redis;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.baton.StoreException;
 import dev.baton.StoreSetupException;
 import dev.baton.StoreUnavailableException;
 import java.util.ArrayList;
@@ -37,7 +38,7 @@ final class Poller<V> {
     private long lastDecidedAt = lastAskedAt;
     private boolean started;
     private long hurriedSpacing = Long.MAX_VALUE;
-    private @Nullable StoreUnavailableException trouble;
+    private @Nullable StoreException trouble;
 
     Poller(Session session, Electorate<V> electorate, Runnable onUpdate) {
         this.session = session;
@@ -48,7 +49,7 @@ final class Poller<V> {
     }
 
     @Nullable
-    StoreUnavailableException trouble() {
+    StoreException trouble() {
         return trouble;
     }
 
@@ -87,7 +88,7 @@ final class Poller<V> {
         int outstanding;
 
         @Nullable
-        StoreUnavailableException failure;
+        StoreException failure;
 
         Round(long askedAt, List<Link> voters) {
             this.askedAt = askedAt;

@@ -2,6 +2,7 @@ package dev.baton.redis;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.baton.StoreException;
 import dev.baton.StoreSetupException;
 import dev.baton.StoreUnavailableException;
 import java.util.ArrayList;
@@ -74,7 +75,7 @@ final class Quorum {
         private int answered;
         private int failed;
         private int misconfigured;
-        private @Nullable StoreUnavailableException failure;
+        private @Nullable StoreException failure;
         private boolean reviewing;
 
         private Tally(Predicate<Tally<T>> settled, Predicate<Tally<T>> enough) {
@@ -156,7 +157,7 @@ final class Quorum {
             return this;
         }
 
-        StoreUnavailableException undecided() {
+        StoreException undecided() {
             String message = "No majority of the " + nodes.size() + " Redlock servers agrees"
                     + (failure == null ? "" : ". " + failure.getMessage());
             return isOutvoted(misconfigured)

@@ -192,7 +192,7 @@ final class RedisStore implements Store {
                 String claimId = words[i].substring(Script.CLAIM.length());
                 long grant = Long.parseLong(words[i + 1]);
                 if (grant > 0) {
-                    listener.granted(claimId, grant, words[0]);
+                    listener.granted(claimId, grant, words[0], Answer.UNKNOWN);
                 } else {
                     listener.wake(claimId);
                 }

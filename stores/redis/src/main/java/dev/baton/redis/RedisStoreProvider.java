@@ -1,11 +1,11 @@
 package dev.baton.redis;
 
-import dev.baton.spi.Durations;
-import dev.baton.spi.Names;
 import dev.baton.spi.Store;
 import dev.baton.spi.StoreFactory;
 import dev.baton.spi.StoreProvider;
-import dev.baton.spi.StoreUri;
+import dev.baton.support.Durations;
+import dev.baton.support.Names;
+import dev.baton.support.StoreUri;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SslOptions;

@@ -1,7 +1,7 @@
 package dev.baton.redis;
 
 import dev.baton.spi.Store;
-import dev.baton.spi.StoreUri.Address;
+import dev.baton.support.StoreUri.Address;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.cluster.RedisClusterClient;

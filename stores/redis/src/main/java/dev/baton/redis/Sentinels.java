@@ -1,9 +1,10 @@
 package dev.baton.redis;
 
+import dev.baton.StoreException;
 import dev.baton.StoreSetupException;
 import dev.baton.StoreUnavailableException;
-import dev.baton.spi.Names;
-import dev.baton.spi.StoreUri.Address;
+import dev.baton.support.Names;
+import dev.baton.support.StoreUri.Address;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.output.NestedMultiOutput;
@@ -97,7 +98,7 @@ final class Sentinels implements Topology, Poller.Electorate<Sentinels.Vote> {
         return redis -> redis.dispatch(CommandType.SENTINEL, new NestedMultiOutput<>(StringCodec.UTF8), arguments);
     }
 
-    private StoreUnavailableException explain(Link sentinel, Throwable error) {
+    private StoreException explain(Link sentinel, Throwable error) {
         String reply = Errors.reply(error);
         if (reply.contains("No such master")) {
             return new StoreSetupException("The Sentinel at " + sentinel.address + " watches no primary named "
@@ -187,7 +188,7 @@ final class Sentinels implements Topology, Poller.Electorate<Sentinels.Vote> {
     }
 
     @Override
-    public @Nullable StoreUnavailableException trouble() {
+    public @Nullable StoreException trouble() {
         return poller.trouble();
     }
 

@@ -1,8 +1,9 @@
 package dev.baton.redis;
 
+import dev.baton.StoreException;
 import dev.baton.StoreSetupException;
 import dev.baton.StoreUnavailableException;
-import dev.baton.spi.StoreUri.Address;
+import dev.baton.support.StoreUri.Address;
 import io.lettuce.core.RedisURI;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -167,7 +168,7 @@ final class Shards implements Topology, Poller.Electorate<List<ClusterNode>> {
     }
 
     @Override
-    public @Nullable StoreUnavailableException trouble() {
+    public @Nullable StoreException trouble() {
         return poller.trouble();
     }
 

@@ -1,6 +1,6 @@
 package dev.baton.redis;
 
-import dev.baton.StoreUnavailableException;
+import dev.baton.StoreException;
 import java.util.Collection;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +46,7 @@ interface Topology {
     Collection<Link> links();
 
     /** Returns why the latest attempt to confirm the routes failed, if it did. */
-    default @Nullable StoreUnavailableException trouble() {
+    default @Nullable StoreException trouble() {
         return null;
     }
 

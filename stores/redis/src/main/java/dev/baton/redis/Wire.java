@@ -1,6 +1,6 @@
 package dev.baton.redis;
 
-import dev.baton.StoreUnavailableException;
+import dev.baton.StoreException;
 import io.lettuce.core.RedisFuture;
 import io.lettuce.core.StatefulRedisConnectionImpl;
 import io.lettuce.core.protocol.ProtocolVersion;
@@ -41,7 +41,7 @@ final class Wire {
     private long fastestRoundTrip = Long.MAX_VALUE;
     private int window = 1;
     private long waitingSince;
-    private @Nullable StoreUnavailableException end;
+    private @Nullable StoreException end;
 
     Wire(StatefulRedisPubSubConnection<String, String> connection) {
         this.connection = connection;
@@ -119,7 +119,7 @@ final class Wire {
         return pending.isEmpty() ? 0 : now - waitingSince;
     }
 
-    void close(StoreUnavailableException reason) {
+    void close(StoreException reason) {
         end = reason;
         List<Pending<?>> unanswered = List.copyOf(pending);
         pending.clear();

@@ -1,9 +1,9 @@
 package dev.baton.redis;
 
 import dev.baton.testkit.contract.ServerStoreContract;
-import dev.baton.testkit.servers.RedisCluster;
-import dev.baton.testkit.servers.RedisSetup;
 import dev.baton.testkit.servers.Topology;
+import dev.baton.testservers.redis.RedisCluster;
+import dev.baton.testservers.redis.RedisSetup;
 import org.junit.jupiter.api.AutoClose;
 
 class ClusterContractTest extends ServerStoreContract {

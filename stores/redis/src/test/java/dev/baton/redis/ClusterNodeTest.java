@@ -2,7 +2,7 @@ package dev.baton.redis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.spi.StoreUri.Address;
+import dev.baton.support.StoreUri.Address;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

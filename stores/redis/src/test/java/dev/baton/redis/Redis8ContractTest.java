@@ -1,10 +1,10 @@
 package dev.baton.redis;
 
 import dev.baton.testkit.contract.ServerStoreContract;
-import dev.baton.testkit.servers.Needs;
-import dev.baton.testkit.servers.Program;
-import dev.baton.testkit.servers.RedisServer;
 import dev.baton.testkit.servers.Topology;
+import dev.baton.testservers.Needs;
+import dev.baton.testservers.Program;
+import dev.baton.testservers.redis.RedisServer;
 import org.junit.jupiter.api.AutoClose;
 
 @Needs(Program.REDIS_8)

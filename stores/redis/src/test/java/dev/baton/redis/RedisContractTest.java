@@ -1,8 +1,8 @@
 package dev.baton.redis;
 
 import dev.baton.testkit.contract.ServerStoreContract;
-import dev.baton.testkit.servers.RedisServer;
 import dev.baton.testkit.servers.Topology;
+import dev.baton.testservers.redis.RedisServer;
 import org.junit.jupiter.api.AutoClose;
 
 class RedisContractTest extends ServerStoreContract {

@@ -1,8 +1,8 @@
 package dev.baton.redis;
 
 import dev.baton.testkit.contract.QuorumStoreContract;
-import dev.baton.testkit.servers.RedlockServers;
 import dev.baton.testkit.servers.Topology;
+import dev.baton.testservers.redis.RedlockServers;
 import org.junit.jupiter.api.AutoClose;
 
 class RedlockContractTest extends QuorumStoreContract {

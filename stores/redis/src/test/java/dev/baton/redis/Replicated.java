@@ -1,10 +1,10 @@
 package dev.baton.redis;
 
-import dev.baton.testkit.servers.RedisCluster;
-import dev.baton.testkit.servers.RedisGroup;
-import dev.baton.testkit.servers.RedisSentinel;
-import dev.baton.testkit.servers.RedisServer;
-import dev.baton.testkit.servers.RedisSetup;
+import dev.baton.testservers.redis.RedisCluster;
+import dev.baton.testservers.redis.RedisGroup;
+import dev.baton.testservers.redis.RedisSentinel;
+import dev.baton.testservers.redis.RedisServer;
+import dev.baton.testservers.redis.RedisSetup;
 
 /** The topologies in which a replica can take over. */
 enum Replicated {

@@ -1,8 +1,8 @@
 package dev.baton.redis;
 
 import dev.baton.testkit.contract.ServerStoreContract;
-import dev.baton.testkit.servers.RedisSentinel;
 import dev.baton.testkit.servers.Topology;
+import dev.baton.testservers.redis.RedisSentinel;
 import org.junit.jupiter.api.AutoClose;
 
 class SentinelContractTest extends ServerStoreContract {

@@ -196,7 +196,9 @@ final class Admission {
         own.state = State.GRANTED;
         if (own.waited) {
             own.grantedAt = client.clock().now().toEpochMilli();
-            client.monitor().outside(() -> client.context().listener().granted(own.claim.id(), own.czxid, TERM));
+            client.monitor()
+                    .outside(
+                            () -> client.context().listener().granted(own.claim.id(), own.czxid, TERM, Answer.UNKNOWN));
         }
         decide(own);
     }

@@ -3,8 +3,8 @@ package dev.baton.zookeeper;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.baton.inspect.Finding;
-import dev.baton.spi.Durations;
-import dev.baton.spi.Threads;
+import dev.baton.support.Durations;
+import dev.baton.support.Threads;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package dev.baton.zookeeper;
 
+import dev.baton.StoreException;
 import dev.baton.StoreSetupException;
 import dev.baton.StoreUnavailableException;
 import java.util.concurrent.CompletableFuture;
@@ -43,9 +44,9 @@ final class Failures {
     }
 
     /** Returns the exception that the store's caller gets. */
-    static StoreUnavailableException translate(Throwable failure) {
+    static StoreException translate(Throwable failure) {
         Throwable cause = unwrap(failure);
-        if (cause instanceof StoreUnavailableException ready) {
+        if (cause instanceof StoreException ready) {
             return ready;
         }
         if (!(cause instanceof KeeperException error)) {

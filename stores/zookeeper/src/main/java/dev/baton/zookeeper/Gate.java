@@ -1,6 +1,6 @@
 package dev.baton.zookeeper;
 
-import dev.baton.StoreUnavailableException;
+import dev.baton.StoreException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Gate {
     private final Monitor monitor;
     private final Connection connection;
-    private @Nullable Supplier<StoreUnavailableException> refusal;
+    private @Nullable Supplier<StoreException> refusal;
 
     Gate(Monitor monitor, Connection connection) {
         this.monitor = monitor;
@@ -56,7 +56,7 @@ final class Gate {
     }
 
     /** Refuses all later calls with this exception. */
-    void close(Supplier<StoreUnavailableException> why) {
+    void close(Supplier<StoreException> why) {
         monitor.run(() -> refusal = why);
     }
 }

@@ -2,9 +2,10 @@ package dev.baton.zookeeper;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.baton.StoreException;
 import dev.baton.StoreUnavailableException;
 import dev.baton.spi.Claim;
-import dev.baton.spi.Names;
+import dev.baton.support.Names;
 import dev.baton.zookeeper.OwnClaim.State;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -206,7 +207,7 @@ final class QueueDirectory {
         own.creation.completeExceptionally(why);
     }
 
-    private static StoreUnavailableException tooLong(OwnClaim own) {
+    private static StoreException tooLong(OwnClaim own) {
         return new StoreUnavailableException("The queue of " + Names.quote(own.claim.name()) + " is full: ZooKeeper"
                 + " can list no more than " + MAX_CLAIMS + " claims of one name");
     }

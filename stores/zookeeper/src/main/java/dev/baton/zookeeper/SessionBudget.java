@@ -2,6 +2,7 @@ package dev.baton.zookeeper;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.StoreException;
 import dev.baton.StoreUnavailableException;
 import java.util.Collections;
 import java.util.Map;
@@ -51,7 +52,7 @@ final class SessionBudget {
         used.addAndGet(-own.reservedBytes);
     }
 
-    static StoreUnavailableException exhausted() {
+    static StoreException exhausted() {
         return new StoreUnavailableException("This client has too many claims for one ZooKeeper session: their paths"
                 + " may total no more than " + MAX_BYTES + " bytes. Hold fewer locks at once, or use more clients");
     }

@@ -2,11 +2,12 @@ package dev.baton.zookeeper;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.StoreException;
 import dev.baton.StoreSetupException;
 import dev.baton.StoreUnavailableException;
-import dev.baton.spi.Durations;
-import dev.baton.spi.Names;
 import dev.baton.spi.StoreContext;
+import dev.baton.support.Durations;
+import dev.baton.support.Names;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -162,12 +163,12 @@ final class Setup {
         throw silent();
     }
 
-    private StoreUnavailableException silent() {
+    private StoreException silent() {
         return new StoreUnavailableException("ZooKeeper at " + Names.escape(servers) + " did not answer within "
                 + Durations.format(patience) + ": check the addresses, and that a majority of its servers is running");
     }
 
-    private static StoreUnavailableException interrupted(InterruptedException e) {
+    private static StoreException interrupted(InterruptedException e) {
         Thread.currentThread().interrupt();
         return new StoreUnavailableException("Interrupted while connecting to ZooKeeper", e);
     }

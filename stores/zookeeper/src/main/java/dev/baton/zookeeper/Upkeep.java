@@ -1,7 +1,7 @@
 package dev.baton.zookeeper;
 
-import dev.baton.StoreUnavailableException;
-import dev.baton.spi.Threads;
+import dev.baton.StoreException;
+import dev.baton.support.Threads;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -58,7 +58,7 @@ final class Upkeep {
                 keepProofFresh();
                 whileOpen.run();
             }
-        } catch (StoreUnavailableException e) {
+        } catch (StoreException e) {
             LOG.debug("ZooKeeper cannot be used for now", e);
         } catch (RuntimeException e) {
             LOG.error("The upkeep of the ZooKeeper store failed, and will be tried again", e);

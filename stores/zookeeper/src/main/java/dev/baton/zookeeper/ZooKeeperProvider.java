@@ -3,12 +3,12 @@ package dev.baton.zookeeper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.baton.spi.Names;
 import dev.baton.spi.StoreContext;
 import dev.baton.spi.StoreFactory;
 import dev.baton.spi.StoreProvider;
-import dev.baton.spi.StoreUri;
-import dev.baton.spi.Threads;
+import dev.baton.support.Names;
+import dev.baton.support.StoreUri;
+import dev.baton.support.Threads;
 import java.util.List;
 import java.util.Set;
 import org.apache.curator.framework.CuratorFramework;

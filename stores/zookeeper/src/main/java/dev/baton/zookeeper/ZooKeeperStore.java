@@ -10,7 +10,7 @@ import dev.baton.spi.Page;
 import dev.baton.spi.Store;
 import dev.baton.spi.StoreContext;
 import dev.baton.spi.StoredClaim;
-import dev.baton.spi.Threads;
+import dev.baton.support.Threads;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

@@ -2,8 +2,8 @@ package dev.baton.zookeeper;
 
 import dev.baton.testkit.contract.ServerStoreContract;
 import dev.baton.testkit.servers.Topology;
-import dev.baton.testkit.servers.ZooKeeperEnsemble;
-import dev.baton.testkit.servers.ZooKeeperServer;
+import dev.baton.testservers.zookeeper.ZooKeeperEnsemble;
+import dev.baton.testservers.zookeeper.ZooKeeperServer;
 import org.junit.jupiter.api.AutoClose;
 
 class EnsembleContractTest extends ServerStoreContract {

@@ -1,7 +1,7 @@
 package dev.baton.zookeeper;
 
 import dev.baton.testkit.FaultProxy;
-import dev.baton.testkit.servers.ZooKeeperServer;
+import dev.baton.testservers.zookeeper.ZooKeeperServer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

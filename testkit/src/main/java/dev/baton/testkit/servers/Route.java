@@ -23,7 +23,8 @@ public final class Route extends Link implements AutoCloseable {
                         String.valueOf(to(Integer.parseInt(port.group())).port()));
     }
 
-    static Route open(Topology topology, Function<Server, FaultProxy> openProxy) {
+    /** Opens a route with proxies of the caller's own. */
+    public static Route open(Topology topology, Function<Server, FaultProxy> openProxy) {
         Map<Integer, FaultProxy> proxies = new HashMap<>();
         topology.servers().forEach(server -> proxies.put(server.port(), openProxy.apply(server)));
         return new Route(proxies, topology.uri());

@@ -17,13 +17,13 @@ public abstract class Server implements Topology {
     private final Path directory;
     private volatile @Nullable Child process;
 
-    Server(String name) {
+    protected Server(String name) {
         this.name = name;
         directory = Scratch.directory(name);
     }
 
     /** Starts the servers side by side and waits for all of them. If one fails, none is left. */
-    static void startAll(List<? extends Server> servers) {
+    public static void startAll(List<? extends Server> servers) {
         try {
             servers.forEach(Server::launch);
             servers.forEach(Server::awaitReady);
@@ -33,21 +33,21 @@ public abstract class Server implements Topology {
         }
     }
 
-    static <S extends Server> S started(S server) {
+    public static <S extends Server> S started(S server) {
         startAll(List.of(server));
         return server;
     }
 
-    static String addresses(List<? extends Server> servers) {
+    public static String addresses(List<? extends Server> servers) {
         return servers.stream().map(Server::address).collect(Collectors.joining(","));
     }
 
     /** Creates {@link #data()}, as an empty server needs it. */
-    abstract void initialize();
+    protected abstract void initialize();
 
-    abstract List<String> command();
+    protected abstract List<String> command();
 
-    abstract boolean isReady();
+    protected abstract boolean isReady();
 
     public int port() {
         return port;
@@ -116,26 +116,26 @@ public abstract class Server implements Topology {
     }
 
     /** Holds the configuration, which outlasts the data. */
-    final Path directory() {
+    public final Path directory() {
         return directory;
     }
 
-    final Path data() {
+    public final Path data() {
         return directory.resolve("data");
     }
 
-    final Child process() {
+    public final Child process() {
         return Objects.requireNonNull(process, "The server was never started");
     }
 
-    final void launch() {
+    public final void launch() {
         if (!Files.exists(data())) {
             initialize();
         }
         process = Child.start(new ProcessBuilder(command()).directory(directory.toFile()));
     }
 
-    final void awaitReady() {
+    public final void awaitReady() {
         process().await("start " + this, this::isReady);
     }
 }

@@ -1,7 +1,4 @@
-/**
- * Real servers on free loopback ports, for tests and benchmarks. Each {@code start} returns once clients can connect.
- * Closing stops the processes and removes their files, and so does the end of the JVM, however abrupt.
- */
+/** How the contract sees a store's servers. Extend {@link dev.baton.testkit.servers.Server} to start your own. */
 @NullMarked
 package dev.baton.testkit.servers;
 

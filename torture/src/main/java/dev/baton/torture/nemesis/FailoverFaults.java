@@ -1,10 +1,10 @@
 package dev.baton.torture.nemesis;
 
 import dev.baton.testkit.Link;
-import dev.baton.testkit.servers.RedisCluster;
-import dev.baton.testkit.servers.RedisGroup;
-import dev.baton.testkit.servers.RedisSentinel;
-import dev.baton.testkit.servers.RedisServer;
+import dev.baton.testservers.redis.RedisCluster;
+import dev.baton.testservers.redis.RedisGroup;
+import dev.baton.testservers.redis.RedisSentinel;
+import dev.baton.testservers.redis.RedisServer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

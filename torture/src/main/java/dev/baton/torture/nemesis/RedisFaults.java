@@ -1,6 +1,6 @@
 package dev.baton.torture.nemesis;
 
-import dev.baton.testkit.servers.RedisServer;
+import dev.baton.testservers.redis.RedisServer;
 import java.util.List;
 
 /** What can happen to Redis servers that have no replicas. */

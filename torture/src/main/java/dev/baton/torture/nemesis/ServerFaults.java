@@ -2,9 +2,9 @@ package dev.baton.torture.nemesis;
 
 import dev.baton.testkit.Link;
 import dev.baton.testkit.servers.Server;
-import dev.baton.testkit.servers.SqlServer;
-import dev.baton.testkit.servers.ZooKeeperEnsemble;
-import dev.baton.testkit.servers.ZooKeeperServer;
+import dev.baton.testservers.sql.SqlServer;
+import dev.baton.testservers.zookeeper.ZooKeeperEnsemble;
+import dev.baton.testservers.zookeeper.ZooKeeperServer;
 import java.util.List;
 import java.util.function.Function;
 

@@ -1,17 +1,17 @@
 package dev.baton.torture.nemesis;
 
 import dev.baton.testkit.Scratch;
-import dev.baton.testkit.servers.MySqlServer;
-import dev.baton.testkit.servers.PostgresServer;
-import dev.baton.testkit.servers.RedisCluster;
-import dev.baton.testkit.servers.RedisSentinel;
-import dev.baton.testkit.servers.RedisServer;
-import dev.baton.testkit.servers.RedisSetup;
-import dev.baton.testkit.servers.RedlockServers;
 import dev.baton.testkit.servers.Server;
-import dev.baton.testkit.servers.SqlServer;
 import dev.baton.testkit.servers.Topology;
-import dev.baton.testkit.servers.ZooKeeperEnsemble;
+import dev.baton.testservers.redis.RedisCluster;
+import dev.baton.testservers.redis.RedisSentinel;
+import dev.baton.testservers.redis.RedisServer;
+import dev.baton.testservers.redis.RedisSetup;
+import dev.baton.testservers.redis.RedlockServers;
+import dev.baton.testservers.sql.MySqlServer;
+import dev.baton.testservers.sql.PostgresServer;
+import dev.baton.testservers.sql.SqlServer;
+import dev.baton.testservers.zookeeper.ZooKeeperEnsemble;
 import java.util.List;
 import java.util.Locale;
 

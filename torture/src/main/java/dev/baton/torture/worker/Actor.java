@@ -5,7 +5,6 @@ import dev.baton.Hold;
 import dev.baton.LatchLostException;
 import dev.baton.LockLostException;
 import dev.baton.LockTimeoutException;
-import dev.baton.StoreSetupException;
 import dev.baton.StoreUnavailableException;
 import dev.baton.torture.history.Share;
 import java.time.Duration;
@@ -49,7 +48,7 @@ final class Actor {
                 || e instanceof LockTimeoutException
                 || e instanceof LockLostException
                 || e instanceof LatchLostException
-                || (e instanceof StoreUnavailableException && !(e instanceof StoreSetupException));
+                || e instanceof StoreUnavailableException;
     }
 
     boolean oneIn(int chances) {

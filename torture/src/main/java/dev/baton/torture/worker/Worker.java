@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.gson.Gson;
 import dev.baton.Baton;
 import dev.baton.BatonBuilder;
+import dev.baton.StoreException;
 import dev.baton.StoreSetupException;
-import dev.baton.StoreUnavailableException;
 import dev.baton.testkit.Poll;
 import dev.baton.torture.history.Event.Connected;
 import dev.baton.torture.history.Event.Idle;
@@ -65,7 +65,7 @@ public final class Worker {
                 return Optional.of(builder.connect());
             } catch (StoreSetupException e) {
                 throw e;
-            } catch (StoreUnavailableException e) {
+            } catch (StoreException e) {
                 System.err.println("Not connected yet: " + e.getMessage());
                 return Optional.empty();
             }

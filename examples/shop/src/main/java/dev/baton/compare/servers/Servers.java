@@ -2,8 +2,8 @@ package dev.baton.compare.servers;
 
 import dev.baton.compare.Addresses;
 import dev.baton.testkit.Scratch;
-import dev.baton.testkit.servers.Program;
-import dev.baton.testkit.servers.RedisServer;
+import dev.baton.testservers.Program;
+import dev.baton.testservers.redis.RedisServer;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisException;
 import java.io.File;

@@ -1,0 +1,33 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.baton</groupId>
+    <artifactId>baton-parent</artifactId>
+    <version>0.2.0</version>
+  </parent>
+
+  <artifactId>baton-test-servers</artifactId>
+  <name>Baton test servers</name>
+  <description>Starts real servers for Baton's own tests, benchmarks and fault runs</description>
+
+  <properties>
+    <module.name>dev.baton.testservers</module.name>
+    <unpublished>true</unpublished>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-testkit</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <version>${junit.version}</version>
+      <scope>compile</scope>
+    </dependency>
+  </dependencies>
+</project>
