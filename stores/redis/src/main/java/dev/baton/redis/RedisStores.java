@@ -2,6 +2,8 @@ package dev.baton.redis;
 
 import dev.baton.spi.Store;
 import dev.baton.support.StoreUri.Address;
+import io.lettuce.core.AbstractRedisClient;
+import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.cluster.RedisClusterClient;
@@ -28,6 +30,21 @@ public final class RedisStores {
     /** Returns the store on one server, or on the primary that the URI's Sentinels watch. */
     public static RedisStoreFactory of(RedisClient client, RedisURI uri) {
         return new RedisStoreFactory(() -> ClientSettings.copiedFrom(client), primaryAt(uri), Guard.DEFAULT);
+    }
+
+    /** Returns the store on one server, or on the primary that the URI's Sentinels watch, for an application without a client. */
+    public static RedisStoreFactory of(RedisURI uri, ClientOptions options) {
+        return new RedisStoreFactory(() -> ClientSettings.of(options), primaryAt(uri), Guard.DEFAULT);
+    }
+
+    /** Returns the store on the Redis Cluster that these nodes belong to, for an application without a client. */
+    public static RedisStoreFactory cluster(List<RedisURI> seeds, ClientOptions options) {
+        return new RedisStoreFactory(() -> ClientSettings.of(options), clusterAt(seeds), Guard.DEFAULT);
+    }
+
+    /** Returns the store on the Redis Cluster that these nodes belong to. The first gives the login and TLS settings. */
+    public static RedisStoreFactory cluster(AbstractRedisClient client, List<RedisURI> seeds) {
+        return new RedisStoreFactory(() -> ClientSettings.copiedFrom(client), clusterAt(seeds), Guard.DEFAULT);
     }
 
     /** Returns the store on a Redis Cluster. */
