@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.baton.spring</module.name>
+    <mybatis-spring.version>4.1.0</mybatis-spring.version>
     <!-- Actuator finds an operation's parameters by name. -->
     <maven.compiler.parameters>true</maven.compiler.parameters>
   </properties>
@@ -85,6 +86,23 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>org.mybatis</groupId>
+      <artifactId>mybatis</artifactId>
+      <version>3.5.19</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.mybatis</groupId>
+      <artifactId>mybatis-spring</artifactId>
+      <version>${mybatis-spring.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-test</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-jdbc</artifactId>
       <optional>true</optional>
@@ -144,6 +162,17 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-web</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.alibaba</groupId>
+      <artifactId>druid</artifactId>
+      <version>1.2.28</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.mysql</groupId>
+      <artifactId>mysql-connector-j</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -218,6 +247,7 @@
       </activation>
       <properties>
         <spring-boot.version>3.5.16</spring-boot.version>
+        <mybatis-spring.version>3.0.5</mybatis-spring.version>
         <maven.main.skip>true</maven.main.skip>
       </properties>
     </profile>

@@ -2,7 +2,7 @@ package dev.baton.spring;
 
 import dev.baton.Baton;
 import dev.baton.DistributedLock;
-import dev.baton.spring.internal.NameText;
+import dev.baton.spring.internal.name.NameText;
 import org.springframework.integration.support.locks.LockRegistry;
 
 /** Baton's exclusive locks as Spring Integration's {@link LockRegistry}. It keeps nothing per key, so none need expire. */

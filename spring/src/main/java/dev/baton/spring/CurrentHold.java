@@ -1,7 +1,7 @@
 package dev.baton.spring;
 
 import dev.baton.Hold;
-import dev.baton.spring.internal.HoldScope;
+import dev.baton.spring.internal.advice.HoldScope;
 
 /** Gives a {@link WithLock} or {@link RunOnce} method its hold, for the token or to see whether it still lasts. */
 public final class CurrentHold {

@@ -1,6 +1,6 @@
 package dev.baton.spring;
 
-import dev.baton.spring.internal.Joining;
+import dev.baton.spring.internal.transaction.Joining;
 import org.jspecify.annotations.Nullable;
 
 /** Takes locks from the injected {@link dev.baton.Baton} inside a transaction that is already open. */

@@ -2,12 +2,16 @@ package dev.baton.spring.autoconfigure;
 
 import static org.springframework.beans.factory.config.BeanDefinition.ROLE_INFRASTRUCTURE;
 
-import dev.baton.spring.internal.Advisors;
-import dev.baton.spring.internal.CommitGuard;
-import dev.baton.spring.internal.Plans;
-import dev.baton.spring.internal.RefuseOrJoin;
-import dev.baton.spring.internal.StartupCheck;
-import dev.baton.spring.internal.TransactionRule;
+import dev.baton.Baton;
+import dev.baton.spring.WithLock;
+import dev.baton.spring.internal.advice.AnnotationAdvisor;
+import dev.baton.spring.internal.advice.MethodCache;
+import dev.baton.spring.internal.lock.LockInterceptor;
+import dev.baton.spring.internal.lock.LockedMethod;
+import dev.baton.spring.internal.transaction.CommitGuard;
+import dev.baton.spring.internal.transaction.FenceInterceptor;
+import dev.baton.spring.internal.transaction.RefuseOrJoin;
+import dev.baton.spring.internal.transaction.TransactionRule;
 import org.springframework.aop.Advisor;
 import org.springframework.aop.config.AopConfigUtils;
 import org.springframework.beans.factory.BeanFactory;
@@ -21,6 +25,7 @@ import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.type.AnnotationMetadata;
+import org.springframework.util.function.SingletonSupplier;
 
 /** The advice. Without AspectJ, Spring applies only advisors that have the infrastructure role. */
 @Configuration(proxyBeanMethods = false)
@@ -32,34 +37,27 @@ class AdviceConfiguration {
 
     @Bean
     @Role(ROLE_INFRASTRUCTURE)
-    static Plans batonPlans(ConfigurableListableBeanFactory beans) {
-        return new Plans(beans);
+    static MethodCache<WithLock, LockedMethod> batonLockedMethods(ConfigurableListableBeanFactory beans) {
+        return new MethodCache<>(WithLock.class, (method, lock) -> new LockedMethod(method, lock, beans));
     }
 
     @Bean
     @Role(ROLE_INFRASTRUCTURE)
-    static StartupCheck batonStartupCheck(Plans plans, ConfigurableListableBeanFactory beans) {
-        return new StartupCheck(plans, beans);
-    }
-
-    @Bean
-    @Role(ROLE_INFRASTRUCTURE)
-    static Advisor batonJobAdvisor(Plans plans, BeanFactory beans) {
-        return Advisors.job(plans, beans);
-    }
-
-    @Bean
-    @Role(ROLE_INFRASTRUCTURE)
-    static Advisor batonLockAdvisor(Plans plans, BeanFactory beans) {
-        return Advisors.lock(
-                plans, beans, () -> beans.getBean(BatonProperties.class).parsedDefaultWait());
+    static Advisor batonLockAdvisor(MethodCache<WithLock, LockedMethod> methods, BeanFactory beans) {
+        LockInterceptor advice = new LockInterceptor(
+                methods,
+                SingletonSupplier.of(() -> beans.getBean(Baton.class))::obtain,
+                SingletonSupplier.of(() -> beans.getBean(TransactionRule.class))::obtain,
+                SingletonSupplier.of(() -> beans.getBean(BatonProperties.class).parsedDefaultWait())::obtain);
+        return AnnotationAdvisor.outsideTransaction(WithLock.class, advice, beans, 1);
     }
 
     @Bean
     @Role(ROLE_INFRASTRUCTURE)
     @ConditionalOnClass(name = {"dev.baton.jdbc.JdbcFence", "org.springframework.jdbc.core.JdbcTemplate"})
-    static Advisor batonFenceAdvisor() {
-        return Advisors.fence();
+    static Advisor batonFenceAdvisor(MethodCache<WithLock, LockedMethod> methods) {
+        return AnnotationAdvisor.insideTransaction(
+                WithLock.class, new FenceInterceptor(call -> methods.get(call).fenced));
     }
 
     @Bean

@@ -5,7 +5,7 @@ import dev.baton.BatonBuilder;
 import dev.baton.BatonListener;
 import dev.baton.spring.BatonCustomizer;
 import dev.baton.spring.BatonLockRegistry;
-import dev.baton.spring.internal.TransactionRule;
+import dev.baton.spring.internal.transaction.TransactionRule;
 import java.time.Duration;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -30,7 +30,7 @@ import org.springframework.integration.support.locks.LockRegistry;
             "org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration"
         })
 @EnableConfigurationProperties(BatonProperties.class)
-@Import({AdviceConfiguration.class, ObservabilityConfiguration.class})
+@Import({JobConfiguration.class, AdviceConfiguration.class, ObservabilityConfiguration.class})
 public class BatonAutoConfiguration {
     @Bean
     @Lazy(false)

@@ -1,0 +1,100 @@
+package dev.baton.spring.internal.job;
+
+import static org.springframework.util.Assert.isTrue;
+
+import dev.baton.Baton;
+import dev.baton.Hold;
+import dev.baton.Job;
+import dev.baton.spring.RunOnce;
+import dev.baton.spring.internal.advice.AnnotatedMethod;
+import dev.baton.support.Names;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.ConfigurableBeanFactory;
+import org.springframework.beans.factory.config.EmbeddedValueResolver;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.format.annotation.DurationFormat;
+import org.springframework.format.datetime.standard.DurationFormatterUtils;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.scheduling.annotation.Schedules;
+import org.springframework.scheduling.support.CronExpression;
+import org.springframework.util.StringUtils;
+
+/**
+ * One method's {@link RunOnce}, with its schedule read as Spring's scheduler reads it.
+ *
+ * @param period the fixed rate or delay, or null if the schedule is cron
+ */
+public record ScheduledJob(
+        String name, boolean reruns, @Nullable Duration period, CronTicks ticks) {
+    public static ScheduledJob of(AnnotatedMethod method, RunOnce job, ConfigurableBeanFactory beans) {
+        isTrue(
+                method.method().getReturnType() == void.class,
+                "it must return void, and finish its work before it does");
+        Set<Scheduled> schedules =
+                AnnotatedElementUtils.getMergedRepeatableAnnotations(method.method(), Scheduled.class, Schedules.class);
+        if (schedules.isEmpty()) {
+            schedules = AnnotatedElementUtils.findMergedRepeatableAnnotations(
+                    method.method(), Scheduled.class, Schedules.class);
+        }
+        isTrue(!schedules.isEmpty(), "it needs @Scheduled beside it. For work without a schedule, use @WithLock");
+
+        EmbeddedValueResolver resolver = new EmbeddedValueResolver(beans);
+        UnaryOperator<String> values = text -> Objects.requireNonNullElse(resolver.resolveStringValue(text), "")
+                .strip();
+        List<CronTicks.Cron> crons = new ArrayList<>();
+        Duration period = null;
+        for (Scheduled schedule : schedules) {
+            String cron = values.apply(schedule.cron());
+            if (cron.isEmpty()) {
+                isTrue(schedules.size() == 1, "a fixed rate or delay must be its only schedule");
+                period = period(schedule, values);
+            } else if (!cron.equals(Scheduled.CRON_DISABLED)) {
+                crons.add(new CronTicks.Cron(CronExpression.parse(cron), zone(values.apply(schedule.zone()))));
+            }
+        }
+        String name = job.value().isEmpty() ? method.toString() : beans.resolveEmbeddedValue(job.value());
+        return new ScheduledJob(
+                Names.check(String.valueOf(name)),
+                job.rerunIfRunnerDies(),
+                period,
+                new CronTicks(crons, Instant.now()));
+    }
+
+    private static ZoneId zone(String zone) {
+        return zone.isEmpty()
+                ? ZoneId.systemDefault()
+                : StringUtils.parseTimeZoneString(zone).toZoneId();
+    }
+
+    private static Duration period(Scheduled schedule, UnaryOperator<String> values) {
+        var unit = schedule.timeUnit().toChronoUnit();
+        String text = values.apply(schedule.fixedRateString()) + values.apply(schedule.fixedDelayString());
+        Duration period = text.isEmpty()
+                ? Duration.of(Math.max(schedule.fixedRate(), schedule.fixedDelay()), unit)
+                : DurationFormatterUtils.detectAndParse(text, DurationFormat.Unit.fromChronoUnit(unit));
+        isTrue(period.toMillis() > 0, "its schedule needs a cron expression, or a fixed rate or delay of at least 1ms");
+        return period;
+    }
+
+    /** Returns whether the body ran here. */
+    boolean fire(Baton baton, Consumer<Hold> body) {
+        Job job = reruns ? baton.job(name).rerunIfRunnerDies() : baton.job(name);
+        if (period != null) {
+            return job.runOncePer(period, body);
+        }
+        try {
+            return job.runOnce(ticks.firedAt(Instant.now()), body);
+        } finally {
+            ticks.finishedAt(Instant.now());
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package dev.baton.spring.internal.name;
+
+import java.util.Collection;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
+
+/** Turns a value into part of a name, if all processes would agree on its text. */
+public final class NameText {
+    private static final ClassValue<Boolean> HAS_TEXT = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            return ClassUtils.getMethod(type, "toString").getDeclaringClass() != Object.class;
+        }
+    };
+
+    private NameText() {}
+
+    public static String of(@Nullable Object value) {
+        if (value instanceof String text) {
+            return text;
+        }
+        if (value == null) {
+            throw nullPart();
+        }
+        if (value instanceof Optional<?> optional) {
+            return of(optional.orElse(null));
+        }
+        if (value instanceof Enum<?> constant) {
+            return constant.name();
+        }
+        if (isSeveral(value.getClass())) {
+            throw new IllegalArgumentException("a collection or array cannot be part of one name."
+                    + " For a lock on each element, write #ids.!['prefix:' + #this]");
+        }
+        if (!HAS_TEXT.get(value.getClass())) {
+            throw new IllegalArgumentException(value.getClass().getName()
+                    + " has no toString() of its own, so each instance would get another lock. Use its id");
+        }
+        return value.toString();
+    }
+
+    /** A {@code Path} is iterable too, but is one value. */
+    static boolean isSeveral(Class<?> type) {
+        return type.isArray() || Collection.class.isAssignableFrom(type);
+    }
+
+    static IllegalArgumentException nullPart() {
+        return new IllegalArgumentException(
+                "a part of the name is null. Where that is expected, write (#part ?: 'none')");
+    }
+}
