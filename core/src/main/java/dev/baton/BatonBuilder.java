@@ -2,7 +2,7 @@ package dev.baton;
 
 import dev.baton.inspect.Inspector;
 import dev.baton.internal.Connector;
-import dev.baton.internal.Settings;
+import dev.baton.internal.runtime.Settings;
 import dev.baton.spi.AcquireHook;
 import dev.baton.spi.StoreFactory;
 import dev.baton.support.Durations;

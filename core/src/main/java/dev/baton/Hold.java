@@ -2,6 +2,7 @@ package dev.baton;
 
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 /** The right to a lock or to some permits, from the grant until it is closed or lost. */
 public interface Hold extends AutoCloseable {
@@ -61,4 +62,14 @@ public interface Hold extends AutoCloseable {
      */
     @Override
     void close();
+
+    /**
+     * Releases this hold as {@link #close} does, but does not wait for the store. The hold is invalid on return. The
+     * future completes when {@code close()} would return, or fails with the exception that it would throw.
+     *
+     * <p>Baton's holds never block here. The default, for holds that you write yourself, calls {@code close()}.
+     */
+    default CompletableFuture<Void> closeAsync() {
+        return CompletableFuture.runAsync(this::close, Runnable::run);
+    }
 }

@@ -2,6 +2,10 @@ package dev.baton.internal;
 
 import dev.baton.Baton;
 import dev.baton.inspect.Inspector;
+import dev.baton.internal.engine.LockEngine;
+import dev.baton.internal.inspect.StoreInspector;
+import dev.baton.internal.runtime.Settings;
+import dev.baton.internal.runtime.SystemScheduler;
 import dev.baton.spi.StoreFactory;
 import dev.baton.spi.StoreProvider;
 import java.util.Locale;
@@ -52,11 +56,11 @@ public final class Connector {
     }
 
     public static Baton connect(StoreFactory store, Settings settings) {
-        return new DefaultBaton(new Engine(store, settings, new SystemScheduler(), false));
+        return new DefaultBaton(new LockEngine(store, settings, new SystemScheduler(), false));
     }
 
     public static Inspector inspect(StoreFactory store, Settings settings) {
-        Engine engine = new Engine(store, settings, new SystemScheduler(), true);
+        LockEngine engine = new LockEngine(store, settings, new SystemScheduler(), true);
         return new StoreInspector(engine, engine::close);
     }
 }

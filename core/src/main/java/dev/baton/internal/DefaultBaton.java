@@ -9,6 +9,13 @@ import dev.baton.Election;
 import dev.baton.Job;
 import dev.baton.LockKind;
 import dev.baton.inspect.Inspector;
+import dev.baton.internal.claims.LockSpec;
+import dev.baton.internal.engine.Engine;
+import dev.baton.internal.inspect.StoreInspector;
+import dev.baton.internal.primitives.DefaultElection;
+import dev.baton.internal.primitives.DefaultJob;
+import dev.baton.internal.primitives.DefaultLatch;
+import dev.baton.internal.primitives.DefaultSemaphore;
 import dev.baton.spi.Cells;
 import dev.baton.support.Names;
 import java.util.Arrays;
@@ -17,7 +24,7 @@ import java.util.List;
 /** Hands out the primitives, all of which are views of one {@link Engine}. */
 final class DefaultBaton implements Baton {
     private final Engine engine;
-    private final LatchView.Turns latchTurns = new LatchView.Turns();
+    private final DefaultLatch.Turns latchTurns = new DefaultLatch.Turns();
 
     DefaultBaton(Engine engine) {
         this.engine = engine;
@@ -42,7 +49,7 @@ final class DefaultBaton implements Baton {
     }
 
     private DistributedLock view(String name, LockKind kind) {
-        return new LockView(engine, List.of(Want.lock(name, kind)), null);
+        return engine.lock(List.of(LockSpec.lock(name, kind)));
     }
 
     @Override
@@ -51,34 +58,34 @@ final class DefaultBaton implements Baton {
             throw new IllegalArgumentException("A multi-lock needs at least one name");
         }
         // Every release of Baton must sort alike, or two of them could deadlock each other.
-        List<Want> wants = Arrays.stream(names)
+        List<LockSpec> wants = Arrays.stream(names)
                 .map(Names::check)
                 .sorted()
                 .distinct()
-                .map(name -> Want.lock(name, LockKind.EXCLUSIVE))
+                .map(name -> LockSpec.lock(name, LockKind.EXCLUSIVE))
                 .toList();
-        return new LockView(engine, wants, null);
+        return engine.lock(wants);
     }
 
     @Override
     public DistributedSemaphore semaphore(String name, int capacity) {
         requireOrder("a semaphore");
-        return new SemaphoreView(engine, name, capacity);
+        return new DefaultSemaphore(engine, name, capacity);
     }
 
     @Override
     public DistributedLatch latch(String name, int count) {
-        return new LatchView(engine, requireOrder("a latch"), latchTurns, name, count);
+        return new DefaultLatch(engine, requireOrder("a latch"), latchTurns, name, count);
     }
 
     @Override
     public Job job(String name) {
-        return new JobView(engine, requireOrder("a job"), Want.lock(name, LockKind.JOB), false);
+        return new DefaultJob(engine, requireOrder("a job"), LockSpec.lock(name, LockKind.JOB), false);
     }
 
     @Override
     public Election election(String name) {
-        return new ElectionView(engine, Want.lock(name, LockKind.ELECTION));
+        return new DefaultElection(engine, LockSpec.lock(name, LockKind.ELECTION));
     }
 
     @Override
@@ -87,7 +94,7 @@ final class DefaultBaton implements Baton {
     }
 
     private Cells requireOrder(String primitive) {
-        return engine.store
+        return engine.store()
                 .cells()
                 .orElseThrow(() -> new UnsupportedOperationException(
                         "A majority of independent servers (Redlock) cannot make " + primitive

@@ -1,0 +1,42 @@
+package dev.baton.internal.claims;
+
+import dev.baton.CapacityMismatchException;
+import dev.baton.LockKind;
+import dev.baton.spi.Claim;
+import dev.baton.support.Names;
+
+/** What a caller asks for: a share of one name's capacity. Every primitive comes down to this. */
+public record LockSpec(String name, LockKind kind, int weight, int capacity) {
+
+    public static LockSpec lock(String name, LockKind kind) {
+        return new LockSpec(Names.check(name), kind, kind == LockKind.READ ? 1 : Claim.LOCK_CAPACITY, Claim.LOCK_CAPACITY);
+    }
+
+    public boolean exclusive() {
+        return weight == capacity;
+    }
+
+    /** Tells whether local requests may share one claim, and pass it from one to the next. */
+    public boolean passes() {
+        return kind == LockKind.EXCLUSIVE;
+    }
+
+    /** Tells whether a blocking call ties the hold to its thread. */
+    public boolean threadOwned() {
+        return kind != LockKind.SEMAPHORE;
+    }
+
+    public CapacityMismatchException mismatch(int stored) {
+        return new CapacityMismatchException(Names.quote(name) + " is in use as " + describe(stored)
+                + ", but was asked for as " + describe(capacity));
+    }
+
+    private static String describe(int capacity) {
+        return capacity == Claim.LOCK_CAPACITY ? "a lock" : "a semaphore with a capacity of " + capacity;
+    }
+
+    @Override
+    public String toString() {
+        return (kind == LockKind.SEMAPHORE ? "semaphore " : "lock ") + Names.quote(name);
+    }
+}

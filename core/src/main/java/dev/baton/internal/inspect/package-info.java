@@ -1,0 +1,5 @@
+/** Shows operators what the store holds. */
+@NullMarked
+package dev.baton.internal.inspect;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,18 @@
+package dev.baton.internal.runtime;
+
+import dev.baton.BatonListener;
+import dev.baton.spi.AcquireHook;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The builder's values, checked. */
+public record Settings(
+        String namespace,
+        @Nullable String application,
+        Duration lease,
+        Duration requestTimeout,
+        Duration shutdownGrace,
+        Duration latchRetention,
+        List<BatonListener> listeners,
+        AcquireHook hook) {}
