@@ -1,9 +1,12 @@
 package dev.baton;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.locks.Lock;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +21,13 @@ import org.jspecify.annotations.Nullable;
  * deadlock may get {@link DeadlockException}. {@link #newCondition()} is unsupported.
  */
 public interface DistributedLock extends Lock {
+    /** Returns the name of this lock. For a multi-lock, it returns the sorted names with commas between them. */
+    default String name() {
+        return String.join(",", names());
+    }
+
+    /** Returns the names that this lock takes, in sorted order. Only a multi-lock has more than one. */
+    List<String> names();
 
     /**
      * Takes the lock, waiting at most {@code wait}.
@@ -49,14 +59,45 @@ public interface DistributedLock extends Lock {
         }
     }
 
+    /** Works as {@link #call}, for a body that has no result. */
+    default <X extends Exception> void run(Duration wait, Action<X> body) throws X, InterruptedException {
+        try (Hold hold = acquire(wait)) {
+            body.run(hold);
+        }
+    }
+
+    /**
+     * Runs {@code body} under the lock without blocking, and releases the lock when the body's stage ends. The future
+     * completes after the release, with the result of that stage or with an exception that {@link #call} would throw.
+     *
+     * <p>It is safe to cancel the future or to let it time out. If the body has not begun, it never runs and the claim is
+     * withdrawn. If it has begun, the lock is kept until its stage ends. The hold belongs to no thread and is never
+     * reentrant.
+     */
+    <T extends @Nullable Object> CompletableFuture<T> callAsync(
+            Duration wait, Function<? super Hold, ? extends CompletionStage<T>> body);
+
     /**
      * Takes the lock without blocking. The hold belongs to no thread: it is never reentrant, and any thread may close
-     * it. Cancelling the future, or completing it in any other way, withdraws the claim.
+     * it. Cancelling the future, or completing it in any other way, withdraws the claim. Prefer {@link #callAsync},
+     * which also takes care of the release.
      */
     CompletableFuture<Hold> acquireAsync(Duration wait);
 
     /** Tells, without I/O, whether this thread has a hold that is still valid. */
     boolean isHeldByCurrentThread();
+
+    /** Returns, without I/O, how many times this thread has entered a hold that is still valid, or zero. */
+    int getHoldCount();
+
+    /**
+     * Asks the store whether any thread of any process holds this lock. A read lock counts only readers, and any other
+     * lock only exclusive holders. A multi-lock is locked if any of its names is. The answer is for monitoring, since
+     * it can change at once.
+     *
+     * @throws StoreUnavailableException if the store cannot say
+     */
+    boolean isLocked();
 
     /** Returns a view of this lock whose holds are lost after {@code maxHold}. Re-entry does not change the limit. */
     DistributedLock withMaxHold(Duration maxHold);
@@ -66,5 +107,12 @@ public interface DistributedLock extends Lock {
     interface Body<T extends @Nullable Object, X extends Exception> {
         /** Does the work while {@code hold} is open. */
         T run(Hold hold) throws X;
+    }
+
+    /** Work that is done under a lock and has no result. */
+    @FunctionalInterface
+    interface Action<X extends Exception> {
+        /** Does the work while {@code hold} is open. */
+        void run(Hold hold) throws X;
     }
 }

@@ -3,6 +3,9 @@ package dev.baton;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A fixed number of permits, served in order of arrival. Permits belong to their {@link Hold}: they are never reentrant,
@@ -30,4 +33,11 @@ public interface DistributedSemaphore {
 
     /** Takes the permits without blocking. Cancelling the future withdraws the claim. */
     CompletableFuture<Hold> acquireAsync(int permits, Duration wait);
+
+    /** Runs {@code body} with the permits without blocking. It works as {@link DistributedLock#callAsync}. */
+    <T extends @Nullable Object> CompletableFuture<T> callAsync(
+            int permits, Duration wait, Function<? super Hold, ? extends CompletionStage<T>> body);
+
+    /** Returns the name of this semaphore. */
+    String name();
 }

@@ -9,7 +9,8 @@ import dev.baton.support.Names;
 public record LockSpec(String name, LockKind kind, int weight, int capacity) {
 
     public static LockSpec lock(String name, LockKind kind) {
-        return new LockSpec(Names.check(name), kind, kind == LockKind.READ ? 1 : Claim.LOCK_CAPACITY, Claim.LOCK_CAPACITY);
+        return new LockSpec(
+                Names.check(name), kind, kind == LockKind.READ ? 1 : Claim.LOCK_CAPACITY, Claim.LOCK_CAPACITY);
     }
 
     public boolean exclusive() {

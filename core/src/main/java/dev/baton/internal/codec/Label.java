@@ -58,7 +58,8 @@ public record Label(
             int pass,
             @Nullable Stall stall,
             int queued,
-            Iterator<String> queue, long queuedMillis) {
+            Iterator<String> queue,
+            long queuedMillis) {
         if (kind != LockKind.EXCLUSIVE) {
             label.add("k", kind.name());
         }

@@ -27,7 +27,8 @@ final class AsyncAcquisition {
 
     private volatile Runnable withdrawal = () -> {};
 
-    AsyncAcquisition(LockEngine engine, List<LockSpec> wants, Duration wait, @Nullable Duration maxHold, String threadName) {
+    AsyncAcquisition(
+            LockEngine engine, List<LockSpec> wants, Duration wait, @Nullable Duration maxHold, String threadName) {
         this.engine = engine;
         this.wants = wants;
         this.deadline = engine.deadline(wait, false);

@@ -39,7 +39,8 @@ final class BlockingAcquisition {
             }
             return taken;
         } catch (Throwable failure) {
-            Futures.awaitUninterruptibly(DefaultHold.exitQuietly(taken), deadline.graceAfter(failure, engine.scheduler.now()));
+            Futures.awaitUninterruptibly(
+                    DefaultHold.exitQuietly(taken), deadline.graceAfter(failure, engine.scheduler.now()));
             throw failure;
         }
     }

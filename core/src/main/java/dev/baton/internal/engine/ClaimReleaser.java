@@ -26,7 +26,8 @@ final class ClaimReleaser {
 
     ClaimReleaser(LockEngine engine) {
         this.engine = engine;
-        this.rounds = new PeriodicTask(engine, () -> !pending.isEmpty(), () -> ROUND, () -> pending.forEach(Release::attend));
+        this.rounds =
+                new PeriodicTask(engine, () -> !pending.isEmpty(), () -> ROUND, () -> pending.forEach(Release::attend));
     }
 
     /** Takes charge of the claim now, and returns what sends the first attempt. */

@@ -138,8 +138,12 @@ final class ClaimState {
                 turn.pass(),
                 holder == null ? null : holder.stall(pacing.beat()),
                 queued,
-                waiters.stream().skip(waiters.size() - queued).limit(16).map(waiter -> waiter.threadName).iterator(),
- queue.hasNext() ? TimeUnit.NANOSECONDS.toMillis(line.now().since(queue.next().start)) : 0);
+                waiters.stream()
+                        .skip(waiters.size() - queued)
+                        .limit(16)
+                        .map(waiter -> waiter.threadName)
+                        .iterator(),
+                queue.hasNext() ? TimeUnit.NANOSECONDS.toMillis(line.now().since(queue.next().start)) : 0);
         return new Claim(want.name(), id, weight, want.capacity(), label);
     }
 
@@ -328,8 +332,8 @@ final class ClaimState {
     HoldState admit(Waiter request) {
         state = State.HELD;
         threadName = request.threadName;
-        return enter(
-                new HoldState(this, request.want, turn.nextToken(grant, line.now()), request.threadName, request.owner));
+        return enter(new HoldState(
+                this, request.want, turn.nextToken(grant, line.now()), request.threadName, request.owner));
     }
 
     HoldState enter(HoldState tenure) {

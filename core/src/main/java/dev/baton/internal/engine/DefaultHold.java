@@ -47,7 +47,8 @@ final class DefaultHold implements Hold {
         if (!settled.isDone()) {
             LockEngine engine = tenures.get(0).engine;
             engine.forReleases.briefly(settled);
-            Futures.awaitUninterruptibly(settled, engine.settings.requestTimeout().toNanos());
+            Futures.awaitUninterruptibly(
+                    settled, engine.settings.requestTimeout().toNanos());
         }
         for (HoldState tenure : tenures) {
             if (tenure.isLost()) {
@@ -88,7 +89,6 @@ final class DefaultHold implements Hold {
         }
         return closed.get() ? Duration.ZERO : Duration.ofNanos(least);
     }
-
 
     @Override
     public void onLost(Runnable callback) {
@@ -148,7 +148,8 @@ final class DefaultHold implements Hold {
                 .filter(HoldState::isLost)
                 .findFirst()
                 .ifPresentOrElse(lost -> result.completeExceptionally(lost.lostError()), () -> result.complete(null)));
-        Future<?> timeout = engine.scheduler.schedule(engine.settings.requestTimeout().toNanos(), finish);
+        Future<?> timeout =
+                engine.scheduler.schedule(engine.settings.requestTimeout().toNanos(), finish);
         released.thenRun(() -> {
             timeout.cancel(false);
             finish.run();

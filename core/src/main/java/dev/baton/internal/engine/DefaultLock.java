@@ -9,13 +9,17 @@ import dev.baton.support.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Every kind of {@link DistributedLock}. They differ only in what they want, and keep no state of their own. */
-record DefaultLock(LockEngine engine, List<LockSpec> wants, @Nullable Duration maxHold) implements DistributedLock {
+record DefaultLock(
+        LockEngine engine, List<LockSpec> wants, @Nullable Duration maxHold) implements DistributedLock {
 
     @Override
     public DefaultHold acquire(Duration wait) throws InterruptedException {
@@ -26,6 +30,26 @@ record DefaultLock(LockEngine engine, List<LockSpec> wants, @Nullable Duration m
     public CompletableFuture<Hold> acquireAsync(Duration wait) {
         return new AsyncAcquisition(engine, wants, wait, maxHold, ClientIdentity.nameOf(Thread.currentThread()))
                 .startChecked();
+    }
+
+    @Override
+    public <T extends @Nullable Object> CompletableFuture<T> callAsync(
+            Duration wait, Function<? super Hold, ? extends CompletionStage<T>> body) {
+        Objects.requireNonNull(body, "body");
+        return AsyncCall.run(acquireAsync(wait), body);
+    }
+
+    @Override
+    public List<String> names() {
+        return wants.stream().map(LockSpec::name).toList();
+    }
+
+    @Override
+    public boolean isLocked() {
+        return wants.stream()
+                .anyMatch(spec -> engine.calls.once(() -> engine.store.inspect(spec.name())).stream()
+                        .anyMatch(stored -> stored.grant() != 0
+                                && (stored.claim().weight() == stored.claim().capacity()) == spec.exclusive()));
     }
 
     @Override
@@ -81,14 +105,21 @@ record DefaultLock(LockEngine engine, List<LockSpec> wants, @Nullable Duration m
 
     @Override
     public boolean isHeldByCurrentThread() {
+        return getHoldCount() > 0;
+    }
+
+    @Override
+    public int getHoldCount() {
         ThreadHolds holds = ThreadHolds.ofCurrentThread(engine);
+        int count = Integer.MAX_VALUE;
         for (LockSpec want : wants) {
             HoldState tenure = holds.find(want.name(), want.exclusive());
             if (tenure == null || tenure.validNanos() == 0) {
-                return false;
+                return 0;
             }
+            count = Math.min(count, tenure.entries());
         }
-        return true;
+        return count;
     }
 
     @Override

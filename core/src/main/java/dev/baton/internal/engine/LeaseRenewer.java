@@ -30,8 +30,8 @@ final class LeaseRenewer implements StoreListener {
 
     LeaseRenewer(LockEngine engine) {
         this.engine = engine;
-        this.rounds =
-                new PeriodicTask(engine, () -> !leases.isEmpty(), () -> ROUND + ROUND_PER_LEASE * leases.size(), this::round);
+        this.rounds = new PeriodicTask(
+                engine, () -> !leases.isEmpty(), () -> ROUND + ROUND_PER_LEASE * leases.size(), this::round);
     }
 
     void add(ClaimState lease) {

@@ -14,6 +14,7 @@ import dev.baton.internal.runtime.StoreCalls;
 import dev.baton.spi.Store;
 import dev.baton.spi.StoreContext;
 import dev.baton.spi.StoreFactory;
+import dev.baton.support.Log;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -142,11 +143,13 @@ public final class LockEngine implements Engine {
                 LockSupport.parkNanos(SHUTDOWN_POLL);
             }
             keeper.abandonHolders();
-            Futures.awaitUninterruptibly(releaser.drained(), settings.requestTimeout().toNanos());
+            Futures.awaitUninterruptibly(
+                    releaser.drained(), settings.requestTimeout().toNanos());
         } finally {
             lifecycle.stop();
             scheduler.close();
             store.close();
+            Log.flush();
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }

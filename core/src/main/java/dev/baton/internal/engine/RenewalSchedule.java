@@ -33,7 +33,6 @@ final class RenewalSchedule {
         this.unansweredSince = now;
     }
 
-
     /** Returns the number of the new question. If it goes unanswered, it is asked again after an eighth of the lease. */
     long asked(Moment now, Validity validity) {
         if (!isAsking()) {

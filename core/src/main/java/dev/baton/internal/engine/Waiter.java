@@ -9,7 +9,6 @@ import dev.baton.internal.runtime.Deadline;
 import dev.baton.internal.runtime.Moment;
 import dev.baton.internal.runtime.StoreCalls;
 import dev.baton.support.Durations;
-import dev.baton.support.Names;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -63,8 +62,7 @@ final class Waiter {
     LockTimeoutException busy(@Nullable Owner holder) {
         String waited =
                 deadline.waitNanos() == 0 ? "" : " after " + Durations.format(Duration.ofNanos(deadline.waitNanos()));
-        String by = holder == null ? "" : ": it is held by " + Names.escape(holder.toString());
-        return new LockTimeoutException("The " + want + " is busy" + waited + by, holder);
+        return new LockTimeoutException(want.name(), "The " + want + " is busy" + waited, holder);
     }
 
     StoreException unavailable(StoreException cause) {

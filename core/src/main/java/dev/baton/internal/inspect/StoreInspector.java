@@ -70,7 +70,9 @@ public record StoreInspector(Engine engine, Runnable onClose) implements Inspect
     public Stream<JobInfo> jobs(String prefix) {
         return cells(JobState.KEY_PREFIX, prefix).flatMap(cell -> {
             String name = cell.key().substring(JobState.KEY_PREFIX.length());
-            return lastRun(engine.store().cells().orElseThrow(), name, cell).map(run -> new JobInfo(name, run)).stream();
+            return lastRun(engine.store().cells().orElseThrow(), name, cell)
+                    .map(run -> new JobInfo(name, run))
+                    .stream();
         });
     }
 

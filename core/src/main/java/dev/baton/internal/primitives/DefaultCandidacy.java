@@ -53,8 +53,7 @@ final class DefaultCandidacy implements Candidacy {
         if (stopped) {
             return;
         }
-        CompletableFuture<Hold> next =
-                engine.acquireInBackground(spec, Durations.FOREVER, threadName);
+        CompletableFuture<Hold> next = engine.acquireInBackground(spec, Durations.FOREVER, threadName);
         bid = next;
         if (stopped) {
             next.cancel(false);
@@ -137,7 +136,8 @@ final class DefaultCandidacy implements Candidacy {
         stop();
         Term last = term;
         if (last != null && !Thread.currentThread().equals(inCallback)) {
-            Futures.awaitUninterruptibly(last.released, engine.settings().shutdownGrace().toNanos());
+            Futures.awaitUninterruptibly(
+                    last.released, engine.settings().shutdownGrace().toNanos());
         }
     }
 

@@ -93,7 +93,8 @@ public record DefaultJob(Engine engine, Cells cells, LockSpec spec, boolean reru
             cell = read(forStore);
             JobState last = JobState.read(cell.value());
             boolean earlierRunLasts = last != null && last.isUnfinished();
-            if (!slot.repeats(last) && (earlierRunLasts || deadline.waitLeft(engine.scheduler().now()) <= 0)) {
+            if (!slot.repeats(last)
+                    && (earlierRunLasts || deadline.waitLeft(engine.scheduler().now()) <= 0)) {
                 break;
             }
         }
@@ -108,7 +109,8 @@ public record DefaultJob(Engine engine, Cells cells, LockSpec spec, boolean reru
             } catch (LockTimeoutException busy) {
                 return null;
             } catch (StoreException e) {
-                if (e instanceof StoreSetupException || deadline.waitLeft(engine.scheduler().now()) <= 0) {
+                if (e instanceof StoreSetupException
+                        || deadline.waitLeft(engine.scheduler().now()) <= 0) {
                     throw e;
                 }
             }
@@ -175,8 +177,8 @@ public record DefaultJob(Engine engine, Cells cells, LockSpec spec, boolean reru
     }
 
     private Cell write(@Nullable String expected, String value) {
-        return engine.calls().uninterruptibly(
-                engine.settings().lease(), () -> cells.compareAndSet(key(), expected, value, null));
+        return engine.calls()
+                .uninterruptibly(engine.settings().lease(), () -> cells.compareAndSet(key(), expected, value, null));
     }
 
     private String key() {

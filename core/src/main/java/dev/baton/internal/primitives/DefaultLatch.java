@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A latch is one cell, changed by compare-and-set. */
-public record DefaultLatch(Engine engine, Cells cells, Turns turns, String name, int count) implements DistributedLatch {
+public record DefaultLatch(Engine engine, Cells cells, Turns turns, String name, int count)
+        implements DistributedLatch {
     private static final long RECHECK = TimeUnit.SECONDS.toNanos(1);
 
     /** How long a latch that nobody has counted down outlives its last waiter. */

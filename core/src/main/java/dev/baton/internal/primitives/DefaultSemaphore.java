@@ -11,6 +11,9 @@ import dev.baton.support.Names;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A semaphore is a name whose claims weigh their permits. */
 public record DefaultSemaphore(Engine engine, String name, int capacity) implements DistributedSemaphore {
@@ -31,6 +34,12 @@ public record DefaultSemaphore(Engine engine, String name, int capacity) impleme
     @Override
     public CompletableFuture<Hold> acquireAsync(int permits, Duration wait) {
         return share(permits).acquireAsync(wait);
+    }
+
+    @Override
+    public <T extends @Nullable Object> CompletableFuture<T> callAsync(
+            int permits, Duration wait, Function<? super Hold, ? extends CompletionStage<T>> body) {
+        return share(permits).callAsync(wait, body);
     }
 
     private DistributedLock share(int permits) {

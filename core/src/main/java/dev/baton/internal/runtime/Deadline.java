@@ -17,8 +17,7 @@ public record Deadline(Moment start, long waitNanos, long lastChanceNanos, boole
     public static Deadline of(Moment now, Settings settings, Duration wait, boolean interruptible) {
         long timeout = settings.requestTimeout().toNanos();
         // A little under the request timeout, so that the call has returned by then and not just given up.
-        return new Deadline(
-                now, Durations.cap(wait).toNanos(), timeout - timeout / 20, interruptible);
+        return new Deadline(now, Durations.cap(wait).toNanos(), timeout - timeout / 20, interruptible);
     }
 
     public boolean isEndless() {

@@ -25,8 +25,13 @@ public final class Futures {
         }
     }
 
+    /** Returns the exception that made a stage fail, without the wrapper that a dependent stage adds. */
+    public static Throwable unwrap(Throwable error) {
+        return error instanceof CompletionException && error.getCause() != null ? error.getCause() : error;
+    }
+
     public static StoreException storeFailure(Throwable error) {
-        Throwable cause = error instanceof CompletionException && error.getCause() != null ? error.getCause() : error;
+        Throwable cause = unwrap(error);
         return cause instanceof StoreException known
                 ? known
                 : new StoreUnavailableException("The store failed: " + cause, cause);

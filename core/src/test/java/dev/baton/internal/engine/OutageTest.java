@@ -28,7 +28,11 @@ class OutageTest {
 
         world.pass(ofMillis(1005));
 
-        assertThat(waiter.failure()).isInstanceOf(LockTimeoutException.class).hasMessageContaining("held by test on");
+        assertThat(waiter.failure()).isInstanceOfSatisfying(LockTimeoutException.class, busy -> {
+            assertThat(busy.name()).isEqualTo("x");
+            assertThat(busy.holder().orElseThrow().application()).isEqualTo("test");
+            assertThat(busy).hasMessage("The lock \"x\" is busy after 1s");
+        });
         assertThat(b.stored("x")).hasSize(1);
     }
 
