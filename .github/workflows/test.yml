@@ -14,6 +14,9 @@ jobs:
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The upgrade tests build the last release from history.
+          fetch-depth: 0
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
