@@ -67,9 +67,8 @@ class ApiCompatibilityTest {
         boolean needsNewMethods = type.getMethods().stream()
                 .anyMatch(method -> method.getChangeStatus() == JApiChangeStatus.NEW && isBroken(method));
         return Stream.concat(
-                members.map(member -> Character.isLowerCase(member.charAt(0)) && !member.contains(".")
-                        ? name + "." + member
-                        : name),
+                members.map(member ->
+                        Character.isLowerCase(member.charAt(0)) && !member.contains(".") ? name + "." + member : name),
                 needsNewMethods ? Stream.of(name) : Stream.empty());
     }
 

@@ -36,7 +36,7 @@ import picocli.CommandLine.Spec;
 public final class Bench implements Callable<Integer> {
 
     @Option(names = "--stores", split = ",", paramLabel = "STORE", description = "Of ${COMPLETION-CANDIDATES}.")
-    private Set<Backend> stores = EnumSet.allOf(Backend.class);
+    private Set<StoreKind> stores = EnumSet.allOf(StoreKind.class);
 
     @Option(names = "--workloads", split = ",", paramLabel = "NAME", description = "Of ${COMPLETION-CANDIDATES}.")
     private Set<Workload> workloads = EnumSet.allOf(Workload.class);
@@ -73,7 +73,7 @@ public final class Bench implements Callable<Integer> {
     static CommandLine commandLine() {
         return new CommandLine(new Bench())
                 .registerConverter(Duration.class, Durations::parse)
-                .registerConverter(Backend.class, text -> named(Backend.values(), text))
+                .registerConverter(StoreKind.class, text -> named(StoreKind.values(), text))
                 .registerConverter(Workload.class, text -> named(Workload.values(), text))
                 .registerConverter(Contender.class, text -> named(Contender.values(), text))
                 .registerConverter(Scale.class, text -> named(Scale.values(), text));
@@ -82,7 +82,7 @@ public final class Bench implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         schedule.check(spec);
-        List<Backend> chosen =
+        List<StoreKind> chosen =
                 stores.stream().filter(store -> !workloadsOn(store).isEmpty()).toList();
         if (chosen.isEmpty()) {
             throw new ParameterException(
@@ -91,14 +91,14 @@ public final class Bench implements Callable<Integer> {
         List<Result> results = new ArrayList<>();
         save(results);
         int failures = 0;
-        for (Backend store : chosen) {
-            try (Site site = new Site(store, guard)) {
-                Race race = new Race(site, schedule);
+        for (StoreKind store : chosen) {
+            try (RunningStore running = new RunningStore(store, guard)) {
+                Comparison comparison = new Comparison(running, schedule);
                 for (Workload workload : workloadsOn(store)) {
                     spec.commandLine().getErr().println("Measuring " + workload + " on " + store);
                     try {
-                        results.add(race.run(workload, field(store, workload)));
-                    } catch (Race.Failure e) {
+                        results.add(comparison.run(workload, contendersOf(store, workload)));
+                    } catch (Comparison.Failure e) {
                         failures++;
                         e.printStackTrace(spec.commandLine().getErr());
                     }
@@ -116,13 +116,13 @@ public final class Bench implements Callable<Integer> {
         }
     }
 
-    private List<Workload> workloadsOn(Backend store) {
+    private List<Workload> workloadsOn(StoreKind store) {
         return workloads.stream()
-                .filter(workload -> !field(store, workload).isEmpty())
+                .filter(workload -> !contendersOf(store, workload).isEmpty())
                 .toList();
     }
 
-    private List<Contender> field(Backend store, Workload workload) {
+    private List<Contender> contendersOf(StoreKind store, Workload workload) {
         return EnumSet.copyOf(contenders).stream()
                 .filter(contender -> store.runs(workload) && contender.runs(store, workload))
                 .toList();

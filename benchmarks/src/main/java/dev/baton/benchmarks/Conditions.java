@@ -16,11 +16,11 @@ final class Conditions {
 
     private Conditions() {}
 
-    static String describe(Site site, Schedule schedule) {
+    static String describe(RunningStore store, Schedule schedule) {
         try (InputStream libraries = Objects.requireNonNull(Conditions.class.getResourceAsStream("libraries.txt"))) {
             return "Server %s; %s; Java %s on %s, %d cores of %s; %d rounds of %s%s."
                     .formatted(
-                            site.version(),
+                            store.version(),
                             new String(libraries.readAllBytes(), UTF_8).strip(),
                             System.getProperty("java.version"),
                             System.getProperty("os.name"),
@@ -28,7 +28,7 @@ final class Conditions {
                             processor(),
                             schedule.rounds,
                             Durations.format(schedule.round()),
-                            site.forBaton("").replace("?", "; "));
+                            store.forBaton("").replace("?", "; "));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

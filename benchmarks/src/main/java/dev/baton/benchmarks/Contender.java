@@ -5,71 +5,75 @@ import dev.baton.benchmarks.locks.BareRedisLocks;
 import dev.baton.benchmarks.locks.BareZooKeeperLocks;
 import dev.baton.benchmarks.locks.BatonLocks;
 import dev.baton.benchmarks.locks.CuratorLocks;
-import dev.baton.benchmarks.locks.InProcessLocks;
+import dev.baton.benchmarks.locks.JdkLocks;
 import dev.baton.benchmarks.locks.Locks;
+import dev.baton.benchmarks.locks.Mode;
 import dev.baton.benchmarks.locks.RedissonLocks;
 import dev.baton.benchmarks.locks.SpringIntegrationLocks;
+import dev.baton.benchmarks.report.Score.Role;
+import dev.baton.testservers.LastRelease;
 
-/** Who is measured. */
+/** A library, or one way to use it, that is measured. */
 enum Contender {
-    BATON("Baton"),
-    WITH_LOCK("Baton, @WithLock"),
-    SILENT_NODE("Baton, one node silent"),
-    REDISSON("Redisson"),
-    SPRING("Spring Integration"),
-    CURATOR("Curator"),
-    /** What the machine allows: a lock inside the process, or for many names the barest lock that the store can give. */
-    LIMIT("Limit");
+    BATON("Baton", Role.BATON),
+    WITH_LOCK("Baton, @WithLock", Role.BATON),
+    SILENT_NODE("Baton, one node silent", Role.BATON),
+    RELEASE("Baton " + LastRelease.VERSION, Role.BATON),
+    REDISSON("Redisson", Role.PEER),
+    SPRING("Spring Integration", Role.PEER),
+    CURATOR("Curator", Role.PEER),
+    JDK("The JDK's lock", Role.BASELINE),
+    /** The fewest commands that make a lock on the store, with no queue, renewal or token. */
+    BARE("Bare commands", Role.BASELINE);
 
     final String title;
+    final Role role;
 
-    Contender(String title) {
+    Contender(String title, Role role) {
         this.title = title;
+        this.role = role;
     }
 
-    boolean runs(Backend store, Workload workload) {
-        if (workload.isCrowd()) {
-            return this == BATON;
+    boolean runs(StoreKind store, Workload workload) {
+        if (workload == Workload.HOT_30 || workload.hasSlowCommits()) {
+            return this == BATON || this == RELEASE;
         }
+        boolean redis = store == StoreKind.REDIS;
+        boolean zooKeeper = store == StoreKind.ZOOKEEPER;
         return switch (this) {
             case BATON -> true;
-            case WITH_LOCK -> store == Backend.REDIS && workload == Workload.SOLO;
-            case SILENT_NODE -> store == Backend.REDLOCK;
-            case REDISSON -> store.isRedis() && store != Backend.REDLOCK;
-            case SPRING -> (store == Backend.REDIS || store.isSql()) && workload.needsOnlyAMutex();
-            case CURATOR -> store == Backend.ZOOKEEPER;
-            case LIMIT ->
-                switch (store) {
-                    case REDIS -> workload != Workload.FAR && workload != Workload.PROCESSES;
-                    case ZOOKEEPER -> workload == Workload.HOT || workload == Workload.SOLO;
-                    default -> workload == Workload.HOT && store.isSql();
-                };
+            case WITH_LOCK -> redis && workload == Workload.SOLO;
+            case SILENT_NODE -> store == StoreKind.REDLOCK;
+            case RELEASE -> (redis || zooKeeper || store.isSql()) && workload != Workload.PROCESSES;
+            case REDISSON -> store.isRedis() && store != StoreKind.REDLOCK;
+            case SPRING -> (redis || store.isSql()) && workload.needsOnlyAMutex();
+            case CURATOR -> zooKeeper;
+            case JDK -> workload == Workload.HOT || (redis && !workload.needsOnlyAMutex());
+            case BARE -> (redis || zooKeeper) && workload == Workload.SOLO;
         };
     }
 
-    boolean isBaton() {
-        return this == BATON || this == WITH_LOCK || this == SILENT_NODE;
-    }
-
     /** Connects one client, with connections and threads of its own. */
-    Locks connect(String uri, Workload workload) {
+    Locks connect(String uri) {
         return switch (this) {
             case BATON, SILENT_NODE -> new BatonLocks(uri);
             case WITH_LOCK -> new AnnotatedLocks(uri);
+            case RELEASE -> Released.CODE.connect(Locks.class, BatonLocks.class, uri);
             case REDISSON -> new RedissonLocks(uri);
             case SPRING -> SpringIntegrationLocks.connect(uri);
             case CURATOR -> new CuratorLocks(uri);
-            case LIMIT -> {
-                if (workload.names == 1) {
-                    yield new InProcessLocks();
-                }
-                yield uri.startsWith("zookeeper:") ? new BareZooKeeperLocks(uri) : new BareRedisLocks(uri);
-            }
+            case JDK -> new JdkLocks();
+            case BARE -> uri.startsWith("zookeeper:") ? new BareZooKeeperLocks(uri) : new BareRedisLocks(uri);
         };
     }
 
     @Override
     public String toString() {
         return Bench.label(this);
+    }
+
+    /** Loads the last release once, and only if it is measured. */
+    private static final class Released {
+        static final LastRelease CODE = new LastRelease(Locks.class, Locks.Body.class, Mode.class);
     }
 }

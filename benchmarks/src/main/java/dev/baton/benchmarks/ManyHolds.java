@@ -2,7 +2,7 @@ package dev.baton.benchmarks;
 
 import dev.baton.Baton;
 import dev.baton.Hold;
-import dev.baton.benchmarks.Scale.Verdict;
+import dev.baton.benchmarks.Scale.Finding;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;
@@ -20,18 +20,18 @@ final class ManyHolds implements Scale.Check {
     private static final int MAX_NEW_THREADS = 8;
 
     @Override
-    public List<Verdict> run(Site site) throws InterruptedException {
-        int count = site.backend.isRedis() ? 100_000 : 10_000;
+    public List<Finding> run(RunningStore store) throws InterruptedException {
+        int count = store.kind.isRedis() ? 100_000 : 10_000;
         ThreadMXBean threads = ManagementFactory.getThreadMXBean();
         ThreadLocal<List<Hold>> own = ThreadLocal.withInitial(ArrayList::new);
-        try (Baton baton = site.connect();
-                Crew crew = new Crew(THREADS)) {
-            crew.run((thread, start) -> baton.lock("first-" + thread).call(THREE_LEASES, Hold::token));
+        try (Baton baton = store.connect();
+                Workers workers = new Workers(THREADS)) {
+            workers.run((thread, start) -> baton.lock("first-" + thread).call(THREE_LEASES, Hold::token));
             long heapBefore = Scale.liveHeap();
             int threadsBefore = threads.getThreadCount();
             threads.resetPeakThreadCount();
 
-            crew.run((thread, start) -> {
+            workers.run((thread, start) -> {
                 for (int i = thread; i < count; i += THREADS) {
                     own.get().add(baton.lock("hold-" + i).acquire(THREE_LEASES));
                 }
@@ -42,17 +42,17 @@ final class ManyHolds implements Scale.Check {
             long bytesAHold = (Scale.liveHeap() - heapBefore) / count;
             int threadsAtMost = threads.getPeakThreadCount();
             long inStore = baton.inspector().locks("hold-").count();
-            long kept = crew.run((thread, start) -> releaseValid(own.get().stream())).stream()
+            long kept = workers.run((thread, start) -> releaseValid(own.get().stream())).stream()
                     .reduce(0L, Long::sum);
             return List.of(
-                    Verdict.of(
+                    Finding.of(
                             kept == count && inStore == count,
                             "of %,d holds, %,d were valid and %,d in the store after 3 leases",
                             count,
                             kept,
                             inStore),
-                    Verdict.of(bytesAHold < MAX_BYTES_A_HOLD, "%,d bytes of heap a hold", bytesAHold),
-                    Verdict.of(
+                    Finding.of(bytesAHold < MAX_BYTES_A_HOLD, "%,d bytes of heap a hold", bytesAHold),
+                    Finding.of(
                             threadsAtMost - threadsBefore <= MAX_NEW_THREADS,
                             "%d threads before, at most %d while holding (%d are the callers)",
                             threadsBefore,

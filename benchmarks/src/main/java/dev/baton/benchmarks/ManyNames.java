@@ -2,7 +2,7 @@ package dev.baton.benchmarks;
 
 import dev.baton.Baton;
 import dev.baton.Hold;
-import dev.baton.benchmarks.Scale.Verdict;
+import dev.baton.benchmarks.Scale.Finding;
 import dev.baton.testservers.redis.RedisServer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,31 +18,31 @@ final class ManyNames implements Scale.Check {
     private static final long NEAR = 2L * NAMES;
 
     @Override
-    public List<Verdict> run(Site site) throws InterruptedException {
-        try (Baton baton = site.connect();
-                Crew crew = new Crew(THREADS)) {
-            use(baton, crew, "warm-", NAMES / 50);
+    public List<Finding> run(RunningStore store) throws InterruptedException {
+        try (Baton baton = store.connect();
+                Workers workers = new Workers(THREADS)) {
+            use(baton, workers, "warm-", NAMES / 50);
             long firstToken = baton.lock("name-0").call(WAIT, Hold::token);
             long heap = Scale.liveHeap();
-            long memory = redisMemory(site);
+            long memory = redisMemory(store);
 
-            use(baton, crew, "name-", NAMES);
+            use(baton, workers, "name-", NAMES);
 
-            List<Verdict> verdicts = new ArrayList<>();
-            verdicts.add(near("heap", heap, Scale.liveHeap()));
-            if (site.backend.isRedis()) {
-                verdicts.add(near("Redis's memory", memory, redisMemory(site)));
+            List<Finding> findings = new ArrayList<>();
+            findings.add(near("heap", heap, Scale.liveHeap()));
+            if (store.kind.isRedis()) {
+                findings.add(near("Redis's memory", memory, redisMemory(store)));
             }
             long left = baton.inspector().locks("").count();
             boolean rose = baton.lock("name-0").call(WAIT, Hold::token) > firstToken;
-            verdicts.add(Verdict.of(
+            findings.add(Finding.of(
                     left == 0 && rose, "%d names are left, and the first's token %s", left, rose ? "rose" : "fell"));
-            return verdicts;
+            return findings;
         }
     }
 
-    private static Verdict near(String what, long before, long after) {
-        return Verdict.of(
+    private static Finding near(String what, long before, long after) {
+        return Finding.of(
                 after - before < NEAR,
                 "%s: %,d KB before %,d names, %,d KB after",
                 what,
@@ -51,8 +51,8 @@ final class ManyNames implements Scale.Check {
                 after >> 10);
     }
 
-    private static void use(Baton baton, Crew crew, String prefix, int count) {
-        crew.run((thread, start) -> {
+    private static void use(Baton baton, Workers workers, String prefix, int count) {
+        workers.run((thread, start) -> {
             for (int i = thread; i < count; i += THREADS) {
                 baton.lock(prefix + i).acquire(WAIT).close();
             }
@@ -60,8 +60,8 @@ final class ManyNames implements Scale.Check {
         });
     }
 
-    private static long redisMemory(Site site) {
-        return site.topology.servers().stream()
+    private static long redisMemory(RunningStore store) {
+        return store.topology.servers().stream()
                 .map(server -> server instanceof RedisServer redis ? redis.info("used_memory") : "")
                 .mapToLong(bytes -> bytes.isEmpty() ? 0 : Long.parseLong(bytes))
                 .sum();

@@ -3,7 +3,7 @@ package dev.baton.benchmarks;
 import dev.baton.Baton;
 import dev.baton.DistributedLock;
 import dev.baton.Hold;
-import dev.baton.benchmarks.Scale.Verdict;
+import dev.baton.benchmarks.Scale.Finding;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -19,18 +19,18 @@ final class ManyWaiters implements Scale.Check {
     private static final int MANY = 10_000;
 
     @Override
-    public List<Verdict> run(Site site) throws InterruptedException {
-        try (Baton a = site.connect();
-                Baton b = site.connect();
-                Baton c = site.connect();
-                Baton gate = site.connect()) {
+    public List<Finding> run(RunningStore store) throws InterruptedException {
+        try (Baton a = store.connect();
+                Baton b = store.connect();
+                Baton c = store.connect();
+                Baton gate = store.connect()) {
             List<Baton> clients = List.of(a, b, c);
             return List.of(
                     compare("ordinary", Baton::lock, gate, clients), compare("fair", Baton::fairLock, gate, clients));
         }
     }
 
-    private static Verdict compare(
+    private static Finding compare(
             String kind, BiFunction<Baton, String, DistributedLock> lock, Baton gate, List<Baton> clients)
             throws InterruptedException {
         List<DistributedLock> locks =
@@ -39,7 +39,7 @@ final class ManyWaiters implements Scale.Check {
                 gate, kind, locks, MANY); // Warms up, so that the smaller run is not the slower for being first.
         double few = microsAHandOver(gate, kind, locks, FEW);
         double many = microsAHandOver(gate, kind, locks, MANY);
-        return Verdict.of(
+        return Finding.of(
                 many <= 2 * few,
                 "%s lock: all finished, at %.0f us a hand-over with %,d waiters and %.0f us with %,d (%.2fx)",
                 kind,

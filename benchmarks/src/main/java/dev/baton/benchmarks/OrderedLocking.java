@@ -3,7 +3,7 @@ package dev.baton.benchmarks;
 import dev.baton.Baton;
 import dev.baton.DeadlockException;
 import dev.baton.Hold;
-import dev.baton.benchmarks.Scale.Verdict;
+import dev.baton.benchmarks.Scale.Finding;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
@@ -24,12 +24,12 @@ final class OrderedLocking implements Scale.Check {
     private record Counts(LongAdder acquisitions, LongAdder longWaits, LongAdder deadlocks) {}
 
     @Override
-    public List<Verdict> run(Site site) {
+    public List<Finding> run(RunningStore store) {
         Counts counts = new Counts(new LongAdder(), new LongAdder(), new LongAdder());
         List<Baton> clients =
-                Stream.generate(() -> site.connect()).limit(CLIENTS).toList();
-        try (Crew crew = new Crew(THREADS)) {
-            crew.run((thread, start) -> {
+                Stream.generate(() -> store.connect()).limit(CLIENTS).toList();
+        try (Workers workers = new Workers(THREADS)) {
+            workers.run((thread, start) -> {
                 Random random = new Random(thread);
                 while (System.nanoTime() - start < LENGTH.toNanos()) {
                     Iterator<Integer> ascending =
@@ -41,7 +41,7 @@ final class OrderedLocking implements Scale.Check {
         } finally {
             clients.forEach(Baton::close);
         }
-        return List.of(Verdict.of(
+        return List.of(Finding.of(
                 counts.deadlocks.sum() == 0 && counts.longWaits.sum() > 0,
                 "%,d deadlocks reported in %,d nested acquisitions, of which %,d waited over a second",
                 counts.deadlocks.sum(),

@@ -6,30 +6,30 @@ import java.util.Locale;
 
 /** The checks that Baton stays correct, and its cost in proportion, at sizes that are too large for a test. */
 enum Scale {
-    HOLDS(new ManyHolds(), Backend.REDIS, Backend.ZOOKEEPER, Backend.POSTGRESQL),
-    NAMES(new ManyNames(), Backend.REDIS),
-    WAITERS(new ManyWaiters(), Backend.REDIS),
-    ORDERED(new OrderedLocking(), Backend.REDIS);
+    HOLDS(new ManyHolds(), StoreKind.REDIS, StoreKind.ZOOKEEPER, StoreKind.POSTGRESQL),
+    NAMES(new ManyNames(), StoreKind.REDIS),
+    WAITERS(new ManyWaiters(), StoreKind.REDIS),
+    ORDERED(new OrderedLocking(), StoreKind.REDIS);
 
     @SuppressWarnings("ImmutableEnumChecker") // Checks keep no state.
     final Check check;
 
     @SuppressWarnings("ImmutableEnumChecker")
-    final List<Backend> usualStores;
+    final List<StoreKind> usualStores;
 
     interface Check {
-        List<Verdict> run(Site site) throws Exception;
+        List<Finding> run(RunningStore store) throws Exception;
     }
 
     /** What was seen, in a sentence, and whether that is within bounds. */
-    record Verdict(boolean passed, String text) {
+    record Finding(boolean passed, String text) {
         @SuppressWarnings("AnnotateFormatMethod")
-        static Verdict of(boolean passed, String format, Object... values) {
-            return new Verdict(passed, String.format(Locale.ROOT, format, values));
+        static Finding of(boolean passed, String format, Object... values) {
+            return new Finding(passed, String.format(Locale.ROOT, format, values));
         }
     }
 
-    Scale(Check check, Backend... usualStores) {
+    Scale(Check check, StoreKind... usualStores) {
         this.check = check;
         this.usualStores = List.of(usualStores);
     }

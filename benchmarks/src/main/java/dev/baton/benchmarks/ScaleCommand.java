@@ -22,7 +22,7 @@ final class ScaleCommand implements Callable<Integer> {
             split = ",",
             paramLabel = "STORE",
             description = "Of ${COMPLETION-CANDIDATES}. By default redis, and for holds also zookeeper and postgresql.")
-    private @Nullable List<Backend> stores;
+    private @Nullable List<StoreKind> stores;
 
     @Spec
     private CommandSpec spec;
@@ -31,15 +31,15 @@ final class ScaleCommand implements Callable<Integer> {
     public Integer call() throws Exception {
         boolean passed = true;
         for (Scale scale : checks) {
-            for (Backend store : stores == null ? scale.usualStores : stores) {
-                try (Site site = new Site(store, null)) {
-                    for (Scale.Verdict verdict : scale.check.run(site)) {
-                        passed &= verdict.passed();
+            for (StoreKind kind : stores == null ? scale.usualStores : stores) {
+                try (RunningStore store = new RunningStore(kind, null)) {
+                    for (Scale.Finding finding : scale.check.run(store)) {
+                        passed &= finding.passed();
                         spec.commandLine()
                                 .getOut()
                                 .printf(
                                         "%-6s %s: %s%n",
-                                        verdict.passed() ? "ok" : "FAILED", store.title, verdict.text());
+                                        finding.passed() ? "ok" : "FAILED", kind.title, finding.text());
                     }
                 }
             }

@@ -37,9 +37,9 @@ final class Schedule {
         return Duration.ofMillis(Math.round(seconds * 1000));
     }
 
-    /** A crowd takes half a second to serve once, so in a short round its arriving and leaving would be most of it. */
+    /** Serving 30 clients once can take half a second, so a short round would mostly measure its own start and end. */
     Duration round(Workload workload) {
-        return round().multipliedBy(workload.isCrowd() ? 3 : 1);
+        return round().multipliedBy(workload == Workload.HOT_30 ? 2 : 1);
     }
 
     Duration warmUp(boolean cold) {

@@ -41,7 +41,7 @@ class BenchTest {
         assertThat(Results.merge(List.of(saved)).get(0).scores())
                 .allMatch(score -> score.rates().size() == 2 && score.maxMillis() > 0)
                 .extracting(Score::contender)
-                .containsExactly("Baton", "Redisson", "Spring Integration", "Limit");
+                .contains("Baton", "Baton 0.1.0", "Redisson", "Spring Integration", "The JDK's lock");
         assertThat(output.toString()).contains("### Redis", "| hot ", "guard=3s");
     }
 
@@ -50,7 +50,7 @@ class BenchTest {
     void catchesALockThatDoesNotLock(Workload workload) {
         Locks none = new Locks() {
             @Override
-            public void hold(Mode mode, String name, Runnable body) {
+            public void hold(Mode mode, String name, Body body) {
                 body.run();
             }
 
@@ -58,11 +58,11 @@ class BenchTest {
             public void close() {}
         };
         try (RedisServer data = RedisServer.start();
-                Team team = new ThreadTeam(workload, 1, "none", () -> none, data.uri())) {
+                Clients clients = new LocalClients(workload, 1, "none", () -> none, data.uri())) {
             assertThatIllegalStateException()
                     .isThrownBy(() -> {
                         for (int round = 0; round < 200; round++) {
-                            Entrant.checked(team, Duration.ofMillis(100), data);
+                            Measurement.checked(clients, Duration.ofMillis(100), 0, data);
                         }
                     })
                     .withMessageMatching(".*(updates were lost|changed under a read lock|too many in)");
@@ -106,8 +106,8 @@ class BenchTest {
                 "Conditions.",
                 "Requests",
                 List.of(
-                        new Score("Baton", List.of(rate + 900, rate, 1.0), 1, 2, 0.5),
-                        new Score("Peer", List.of(400.0, 600.0), 1, 2, 3)));
+                        new Score("Baton", Score.Role.BATON, List.of(rate + 900, rate, 1.0), 1, 1, 2, 0.5),
+                        new Score("Peer", Score.Role.PEER, List.of(400.0, 600.0), 1, 1, 2, 3)));
     }
 
     private int bench(String words, Path... paths) {

@@ -36,13 +36,12 @@ public final class BatonInstance implements Instance {
 
     @Override
     public Optional<Held> tryAcquire(Kind kind, String name, Duration wait) {
-        CompletableFuture<Hold> hold =
-                switch (kind) {
-                    case LOCK -> baton.lock(name).acquireAsync(wait);
-                    case FAIR -> baton.fairLock(name).acquireAsync(wait);
-                    case READ -> baton.readWriteLock(name).readLock().acquireAsync(wait);
-                    case PERMIT -> baton.semaphore(name, PERMITS).acquireAsync(1, wait);
-                };
+        CompletableFuture<Hold> hold = switch (kind) {
+            case LOCK -> baton.lock(name).acquireAsync(wait);
+            case FAIR -> baton.fairLock(name).acquireAsync(wait);
+            case READ -> baton.readWriteLock(name).readLock().acquireAsync(wait);
+            case PERMIT -> baton.semaphore(name, PERMITS).acquireAsync(1, wait);
+        };
         try {
             return Optional.of(new BatonHold(hold.join()));
         } catch (CompletionException e) {

@@ -37,7 +37,7 @@ public final class AnnotatedLocks implements Locks {
     }
 
     @Override
-    public void hold(Mode mode, String name, Runnable body) {
+    public void hold(Mode mode, String name, Body body) {
         service.locked(name, body);
     }
 

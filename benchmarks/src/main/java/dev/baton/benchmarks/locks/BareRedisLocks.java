@@ -22,7 +22,7 @@ public final class BareRedisLocks implements Locks {
     }
 
     @Override
-    public void hold(Mode mode, String name, Runnable body) {
+    public void hold(Mode mode, String name, Body body) {
         String owner = Thread.currentThread().getName();
         while (redis.set(name, owner, IF_FREE) == null) {
             Thread.onSpinWait();

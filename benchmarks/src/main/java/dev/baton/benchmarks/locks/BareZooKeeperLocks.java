@@ -14,7 +14,7 @@ public final class BareZooKeeperLocks implements Locks {
     }
 
     @Override
-    public void hold(Mode mode, String name, Runnable body) throws Exception {
+    public void hold(Mode mode, String name, Body body) throws Exception {
         ZooKeeper zooKeeper = curator.getZookeeperClient().getZooKeeper();
         String path = zooKeeper.create("/" + name, new byte[0], ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.EPHEMERAL);
         try {

@@ -2,8 +2,8 @@ package dev.baton.benchmarks.locks;
 
 import dev.baton.Baton;
 import dev.baton.Hold;
-import dev.baton.support.Durations;
 
+/** Baton's blocking API. It uses only what the last release has too, so that it can measure both. */
 public final class BatonLocks implements Locks {
     private final Baton baton;
 
@@ -12,14 +12,14 @@ public final class BatonLocks implements Locks {
     }
 
     @Override
-    public void hold(Mode mode, String name, Runnable body) throws InterruptedException {
+    public void hold(Mode mode, String name, Body body) throws InterruptedException {
         switch (mode) {
             case EXCLUSIVE -> Locks.under(baton.lock(name), body);
             case FAIR -> Locks.under(baton.fairLock(name), body);
             case READ -> Locks.under(baton.readWriteLock(name).readLock(), body);
             case WRITE -> Locks.under(baton.readWriteLock(name).writeLock(), body);
             case PERMIT -> {
-                try (Hold permit = baton.semaphore(name, PERMITS).acquire(1, Durations.FOREVER)) {
+                try (Hold permit = baton.semaphore(name, PERMITS).acquire(1, NO_LIMIT)) {
                     body.run();
                 }
             }

@@ -26,7 +26,7 @@ public final class CuratorLocks implements Locks {
     }
 
     @Override
-    public void hold(Mode mode, String name, Runnable body) throws Exception {
+    public void hold(Mode mode, String name, Body body) throws Exception {
         String path = "/curator/" + name;
         switch (mode) {
             case EXCLUSIVE, FAIR -> under(new InterProcessMutex(curator, path), body);

@@ -31,7 +31,7 @@ public final class RedissonLocks implements Locks {
     }
 
     @Override
-    public void hold(Mode mode, String name, Runnable body) throws InterruptedException {
+    public void hold(Mode mode, String name, Body body) throws InterruptedException {
         switch (mode) {
             case EXCLUSIVE -> Locks.under(redisson.getLock(name), body);
             case FAIR -> Locks.under(redisson.getFairLock(name), body);

@@ -57,7 +57,7 @@ public final class SpringIntegrationLocks implements Locks {
     }
 
     @Override
-    public void hold(Mode mode, String name, Runnable body) {
+    public void hold(Mode mode, String name, Body body) {
         Locks.under(registry.obtain(name), body);
     }
 

@@ -5,7 +5,7 @@ import java.util.Locale;
 
 /** Draws the five main workloads as an SVG: a row of panels for each store, and a bar for each contender. */
 final class Chart {
-    private static final List<String> WORKLOADS = List.of("solo", "spread", "hot", "far", "relay");
+    private static final List<String> WORKLOADS = List.of("solo", "crowd", "hot", "far", "relay");
     private static final int MARGIN = 16;
     private static final int LABEL_WIDTH = 150;
     private static final int PANEL_WIDTH = 148;
@@ -55,7 +55,7 @@ final class Chart {
         for (Score score : result.scores()) {
             int baseline = y + (contenders.indexOf(score.contender()) + 1) * LINE;
             int length = Math.max(1, (int) Math.round(LONGEST_BAR * score.median() / best));
-            box(x, baseline - 11, length, 13, colour(score.contender()));
+            box(x, baseline - 11, length, 13, colour(score));
             text(x + length + 4, baseline, "label", Tables.whole(score.median()));
         }
     }
@@ -64,11 +64,12 @@ final class Chart {
         return MARGIN + LABEL_WIDTH + panel * PANEL_WIDTH;
     }
 
-    private static String colour(String contender) {
-        if (contender.startsWith("Baton")) {
-            return contender.equals("Baton") ? "#1565c0" : "#7fb0e6";
-        }
-        return contender.equals("Limit") ? "#cfcfcf" : "#e08a2e";
+    private static String colour(Score score) {
+        return switch (score.role()) {
+            case BATON -> score.contender().equals("Baton") ? "#1565c0" : "#7fb0e6";
+            case PEER -> "#e08a2e";
+            case BASELINE -> "#cfcfcf";
+        };
     }
 
     private void box(int x, int top, int width, int height, String fill) {

@@ -6,6 +6,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -13,7 +14,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** Puts saved results on a Markdown page, and leaves the rest of that page as it is. */
+/** Puts saved results on Markdown pages, and leaves the rest of those pages as it is. */
 @Command(name = "report", description = "Writes saved results into a Markdown page, and their chart beside it.")
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields in.
 public final class ReportCommand implements Callable<Integer> {
@@ -28,6 +29,12 @@ public final class ReportCommand implements Callable<Integer> {
             description = "The page. What stands between " + BEGIN + " and " + END + " is replaced.")
     private Path page;
 
+    @Option(
+            names = "--summary",
+            paramLabel = "PAGE",
+            description = "Another page, which gets only the ratios to the fastest peers.")
+    private @Nullable Path summaryPage;
+
     @Parameters(
             arity = "1..*",
             paramLabel = "FILE",
@@ -40,7 +47,14 @@ public final class ReportCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try {
-            write(Results.merge(files));
+            List<Result> results = Results.merge(files);
+            replace(
+                    page,
+                    "![Acquisitions a second in the main workloads](" + CHART + ")\n\n" + Tables.markdown(results));
+            Files.writeString(page.resolveSibling(CHART), Chart.svg(results));
+            if (summaryPage != null) {
+                replace(summaryPage, Summary.markdown(results));
+            }
             return 0;
         } catch (NoSuchFileException e) {
             throw new ParameterException(spec.commandLine(), "There is no file " + e.getFile(), e);
@@ -49,16 +63,13 @@ public final class ReportCommand implements Callable<Integer> {
         }
     }
 
-    private void write(List<Result> results) throws IOException {
+    private static void replace(Path page, String figures) throws IOException {
         String text = Files.readString(page);
         int begin = text.indexOf(BEGIN);
         int end = text.indexOf(END);
         if (begin < 0 || end < begin) {
             throw new IOException(page + " needs the lines " + BEGIN + " and " + END);
         }
-        String figures =
-                "\n\n![Acquisitions a second in the five main workloads](" + CHART + ")\n\n" + Tables.markdown(results);
-        Files.writeString(page.resolveSibling(CHART), Chart.svg(results));
-        Files.writeString(page, text.substring(0, begin) + BEGIN + figures + "\n" + text.substring(end));
+        Files.writeString(page, text.substring(0, begin) + BEGIN + "\n\n" + figures + "\n" + text.substring(end));
     }
 }

@@ -9,7 +9,6 @@ import java.util.stream.IntStream;
 
 /** Writes results as Markdown that also lines up on a terminal. */
 public final class Tables {
-    private static final int TEXT_COLUMNS = 2;
 
     private Tables() {}
 
@@ -27,12 +26,13 @@ public final class Tables {
                 "Per second",
                 "Range",
                 "Baton's ratio",
+                "Median wait",
                 "p99 wait",
                 "Longest wait",
                 first.operationUnit()));
         results.forEach(result -> result.scores().forEach(score -> rows.add(row(result, score))));
         String conditions = results.stream().map(Result::conditions).distinct().collect(Collectors.joining("\n"));
-        return "### " + first.store() + "\n\n" + table(rows) + "\n" + conditions + "\n";
+        return "### " + first.store() + "\n\n" + table(rows, 2) + "\n" + conditions + "\n";
     }
 
     private static List<String> row(Result result, Score score) {
@@ -45,6 +45,7 @@ public final class Tables {
                 whole(score.median()),
                 whole(Collections.min(score.rates())) + " to " + whole(Collections.max(score.rates())),
                 comparable ? String.format(Locale.ROOT, "%.2fx", first.median() / score.median()) : "",
+                millis(score.p50Millis()),
                 millis(score.p99Millis()),
                 millis(score.maxMillis()),
                 score.storeOperations() == 0 ? "" : String.format(Locale.ROOT, "%.2f", score.storeOperations()));
@@ -58,7 +59,7 @@ public final class Tables {
         return String.format(Locale.ROOT, millis < 10 ? "%.2f ms" : "%,.0f ms", millis);
     }
 
-    private static String table(List<List<String>> rows) {
+    static String table(List<List<String>> rows, int textColumns) {
         int columns = rows.get(0).size();
         StringBuilder format = new StringBuilder("|");
         StringBuilder rule = new StringBuilder("|");
@@ -67,7 +68,7 @@ public final class Tables {
                     .mapToInt(row -> row.get(column).length())
                     .max()
                     .orElseThrow();
-            boolean text = column < TEXT_COLUMNS;
+            boolean text = column < textColumns;
             format.append(" %").append(text ? -width : width).append("s |");
             rule.append("-".repeat(width + 1)).append(text ? "-|" : ":|");
         });

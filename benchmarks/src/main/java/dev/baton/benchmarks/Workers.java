@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A fixed number of threads that start each piece of work together. */
-final class Crew implements AutoCloseable {
+final class Workers implements AutoCloseable {
     private static final int HUNG_AFTER_MINUTES = 15;
 
     private final int size;
@@ -24,7 +24,7 @@ final class Crew implements AutoCloseable {
         T run(int thread, long start) throws Exception;
     }
 
-    Crew(int size) {
+    Workers(int size) {
         this.size = size;
         threads = Executors.newFixedThreadPool(size);
     }

@@ -5,6 +5,7 @@ import dev.baton.support.Durations;
 import dev.baton.testkit.servers.Server;
 import dev.baton.testkit.servers.Topology;
 import dev.baton.testservers.redis.RedisServer;
+import dev.baton.testservers.sql.PostgresServer;
 import dev.baton.testservers.sql.SqlServer;
 import dev.baton.testservers.zookeeper.ZooKeeperServer;
 import java.sql.Connection;
@@ -17,20 +18,20 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The running servers of one lock store, and what their own statistics say. */
-final class Site implements AutoCloseable {
+final class RunningStore implements AutoCloseable {
     /** Commands inside scripts are in the statistics too, so only those that the clients themselves send are counted. */
     private static final Pattern REDIS_REQUESTS =
             Pattern.compile("cmdstat_(?:eval|evalsha|wait|[sp]?(?:un)?subscribe):calls=(\\d+)");
 
-    final Backend backend;
+    final StoreKind kind;
     final Topology topology;
 
     private final @Nullable Duration guard;
 
-    Site(Backend backend, @Nullable Duration guard) {
-        this.backend = backend;
+    RunningStore(StoreKind kind, @Nullable Duration guard) {
+        this.kind = kind;
         this.guard = guard;
-        topology = backend.start();
+        topology = kind.start();
     }
 
     Baton connect() {
@@ -39,7 +40,7 @@ final class Site implements AutoCloseable {
 
     /** Returns one of this store's URIs with the options that only Baton takes. */
     String forBaton(String uri) {
-        return guard == null || !backend.isRedis()
+        return guard == null || !kind.isRedis()
                 ? uri
                 : uri.replaceFirst("#|$", "?guard=" + Durations.format(guard) + "$0");
     }
@@ -47,13 +48,9 @@ final class Site implements AutoCloseable {
     /** Returns the servers' running count of operations. Only a difference between two readings means anything. */
     long operations() {
         Server first = topology.servers().get(0);
-        return switch (backend) {
+        return switch (kind) {
             case ZOOKEEPER -> Long.parseLong(find("zk_packets_received\\s+(\\d+)", ask(first, "mntr")));
-            case MARIADB ->
-                Long.parseLong(
-                        ask(
-                                first,
-                                "SELECT VARIABLE_VALUE FROM information_schema.GLOBAL_STATUS WHERE VARIABLE_NAME = 'QUESTIONS'"));
+            case MARIADB, MYSQL -> Long.parseLong(ask(first, "SHOW GLOBAL STATUS LIKE 'Questions'"));
             // PostgreSQL's other counters reach its statistics seconds late.
             case POSTGRESQL -> Long.parseLong(ask(first, "SELECT pg_current_xact_id()"));
             default ->
@@ -66,10 +63,20 @@ final class Site implements AutoCloseable {
         };
     }
 
+    /** Makes each flush of PostgreSQL's log take 10 ms longer, as on a slow disk or with a distant standby. */
+    void delayCommits(boolean delay) {
+        if (topology instanceof PostgresServer server) {
+            server.execute(
+                    "ALTER SYSTEM SET commit_siblings = 0",
+                    "ALTER SYSTEM SET commit_delay = " + (delay ? 10_000 : 0),
+                    "SELECT pg_reload_conf()");
+        }
+    }
+
     /** Says what {@link #operations} counts. */
     String operationUnit() {
-        return switch (backend) {
-            case MARIADB -> "Statements";
+        return switch (kind) {
+            case MARIADB, MYSQL -> "Statements";
             case POSTGRESQL -> "Write transactions";
             default -> "Requests";
         };
@@ -77,7 +84,7 @@ final class Site implements AutoCloseable {
 
     String version() {
         Server first = topology.servers().get(0);
-        String text = ask(first, backend.isSql() ? "SELECT version()" : backend.isRedis() ? "server" : "srvr");
+        String text = ask(first, kind.isSql() ? "SELECT version()" : kind.isRedis() ? "server" : "srvr");
         return find("(\\d+(?:\\.\\d+)+)", text);
     }
 
@@ -98,7 +105,7 @@ final class Site implements AutoCloseable {
                 Statement statement = connection.createStatement();
                 ResultSet row = statement.executeQuery(question)) {
             row.next();
-            return row.getString(1);
+            return row.getString(row.getMetaData().getColumnCount());
         } catch (SQLException e) {
             throw new IllegalStateException(server + " did not answer " + question, e);
         }

@@ -7,14 +7,14 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /** The JDK's own locks, shared by all clients: what one name allows when locking costs nothing. */
-public final class InProcessLocks implements Locks {
+public final class JdkLocks implements Locks {
     private static final Lock MUTEX = new ReentrantLock();
     private static final Lock FAIR = new ReentrantLock(true);
     private static final ReadWriteLock READ_WRITE = new ReentrantReadWriteLock();
     private static final Semaphore SEMAPHORE = new Semaphore(PERMITS);
 
     @Override
-    public void hold(Mode mode, String name, Runnable body) throws InterruptedException {
+    public void hold(Mode mode, String name, Body body) throws InterruptedException {
         switch (mode) {
             case EXCLUSIVE -> Locks.under(MUTEX, body);
             case FAIR -> Locks.under(FAIR, body);

@@ -6,7 +6,7 @@ import java.util.Base64;
 import org.HdrHistogram.Histogram;
 
 /** What some threads got done. */
-final class Tally {
+final class Counts {
     /** The nanoseconds from each call until it held, those that ended after the round included. */
     final Histogram waits = new Histogram(2);
 
@@ -16,7 +16,7 @@ final class Tally {
     /** How often the shared counter was raised. */
     long updates;
 
-    void add(Tally other) {
+    void add(Counts other) {
         waits.add(other.waits);
         inTime += other.inTime;
         updates += other.updates;
@@ -29,12 +29,12 @@ final class Tally {
         return Base64.getEncoder().encodeToString(Arrays.copyOf(bytes.array(), bytes.position()));
     }
 
-    static Tally decode(String line) {
+    static Counts decode(String line) {
         ByteBuffer bytes = ByteBuffer.wrap(Base64.getDecoder().decode(line));
-        Tally tally = new Tally();
-        tally.inTime = bytes.getLong();
-        tally.updates = bytes.getLong();
-        tally.waits.add(Histogram.decodeFromByteBuffer(bytes, 0));
-        return tally;
+        Counts counts = new Counts();
+        counts.inTime = bytes.getLong();
+        counts.updates = bytes.getLong();
+        counts.waits.add(Histogram.decodeFromByteBuffer(bytes, 0));
+        return counts;
     }
 }

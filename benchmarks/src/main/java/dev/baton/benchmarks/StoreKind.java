@@ -12,13 +12,14 @@ import dev.baton.testservers.zookeeper.ZooKeeperServer;
 import java.time.Duration;
 
 /** The lock stores, each on its default durability settings. */
-enum Backend {
+enum StoreKind {
     REDIS("Redis"),
     SENTINEL("Redis Sentinel"),
     CLUSTER("Redis Cluster"),
     REDLOCK("Redlock"),
     ZOOKEEPER("ZooKeeper"),
     MARIADB("MariaDB"),
+    MYSQL("MySQL"),
     POSTGRESQL("PostgreSQL");
 
     /** Long enough that a machine which is busy measuring causes no failover. */
@@ -26,7 +27,7 @@ enum Backend {
 
     final String title;
 
-    Backend(String title) {
+    StoreKind(String title) {
         this.title = title;
     }
 
@@ -38,26 +39,28 @@ enum Backend {
             case CLUSTER -> RedisCluster.start(withReplicas);
             case REDLOCK -> RedlockServers.start(5);
             case ZOOKEEPER -> ZooKeeperServer.start("-XX:TieredStopAtLevel=4", "-Xms512m");
-            case MARIADB -> MySqlServer.startMariaDb();
-            case POSTGRESQL -> PostgresServer.start();
+            case MARIADB -> MySqlServer.startMariaDb("--max-connections=1000");
+            case MYSQL -> MySqlServer.startMySql("--max-connections=1000");
+            case POSTGRESQL -> PostgresServer.start("-c", "max_connections=500");
         };
     }
 
     boolean runs(Workload workload) {
         return switch (this) {
-            case REDIS, ZOOKEEPER -> true;
+            case REDIS, ZOOKEEPER -> !workload.hasSlowCommits();
             case SENTINEL, CLUSTER -> workload == Workload.SPREAD || workload == Workload.HOT;
             case REDLOCK -> workload == Workload.SOLO || workload == Workload.SPREAD || workload == Workload.HOT;
-            case MARIADB, POSTGRESQL -> workload.needsOnlyAMutex();
+            case MARIADB, MYSQL -> workload.needsOnlyAMutex() && !workload.hasSlowCommits();
+            case POSTGRESQL -> workload.needsOnlyAMutex();
         };
     }
 
     boolean isSql() {
-        return this == MARIADB || this == POSTGRESQL;
+        return this == MARIADB || this == MYSQL || this == POSTGRESQL;
     }
 
     boolean isRedis() {
-        return !isSql() && this != ZOOKEEPER;
+        return this == REDIS || this == SENTINEL || this == CLUSTER || this == REDLOCK;
     }
 
     @Override

@@ -13,17 +13,17 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /** Clients that each run in a JVM of their own, and are told through their standard input when to run a round. */
-final class ProcessTeam implements Team {
+final class ProcessClients implements Clients {
     private static final Workload WORKLOAD = Workload.PROCESSES;
     private static final String READY = "Connected";
 
     private final List<Child> workers = new ArrayList<>();
     private int round;
 
-    ProcessTeam(Contender contender, String uri, String dataUri) {
+    ProcessClients(Contender contender, String uri, String dataUri) {
         List<String> command = ChildJvm.command(
                 List.of("-XX:TieredStopAtLevel=4", "-Xms256m"),
-                ProcessTeam.class.getName(),
+                ProcessClients.class.getName(),
                 contender.name(),
                 uri,
                 dataUri);
@@ -41,12 +41,12 @@ final class ProcessTeam implements Team {
     }
 
     @Override
-    public Tally run(Duration length) {
+    public Counts run(Duration length, double arrivalsPerSecond) {
         String tag = "Round-" + ++round + ":";
         workers.forEach(worker -> worker.send(tag + " " + length));
         LockSupport.parkNanos(length.toNanos()); // Waiting for a line polls, which would take from the workers' cores.
-        Tally total = new Tally();
-        workers.forEach(worker -> total.add(Tally.decode(worker.awaitLine(tag).substring(tag.length()))));
+        Counts total = new Counts();
+        workers.forEach(worker -> total.add(Counts.decode(worker.awaitLine(tag).substring(tag.length()))));
         return total;
     }
 
@@ -57,14 +57,16 @@ final class ProcessTeam implements Team {
 
     /** Runs one worker. */
     public static void main(String[] args) throws IOException {
-        Team team = new ThreadTeam(WORKLOAD, 1, Contender.valueOf(args[0]), args[1], args[2]);
+        Contender contender = Contender.valueOf(args[0]);
+        Clients clients =
+                new LocalClients(WORKLOAD, 1, contender.toString(), () -> contender.connect(args[1]), args[2]);
         System.out.println(READY);
-        BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-        try (team) {
-            for (String order = orders.readLine(); order != null; order = orders.readLine()) {
-                String[] tagAndLength = order.split(" ", 2);
+        BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+        try (clients) {
+            for (String line = input.readLine(); line != null; line = input.readLine()) {
+                String[] tagAndLength = line.split(" ", 2);
                 System.out.println(tagAndLength[0]
-                        + team.run(Duration.parse(tagAndLength[1])).encode());
+                        + clients.run(Duration.parse(tagAndLength[1]), 0).encode());
             }
         }
     }
