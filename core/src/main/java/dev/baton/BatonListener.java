@@ -3,11 +3,13 @@ package dev.baton;
 import java.time.Duration;
 
 /**
- * Hears what one {@link Baton} does, for metrics and logs. Re-entry is no event. Calls come on whichever thread caused
- * them, the store's I/O threads included, so they must not block. An exception is logged and changes nothing.
+ * Receives the events of one {@link Baton}, for metrics and logs. Reentrant acquisitions are not reported.
+ *
+ * <p>An event that a blocking call causes is delivered on the caller's thread. Other events are delivered on background
+ * threads that neither renew leases nor do I/O. A slow listener therefore delays callers but never loses a hold. If it
+ * falls far behind, it misses events. An exception from a listener is logged and changes nothing.
  */
 public interface BatonListener {
-
     /** A hold began after this wait. */
     default void acquired(String name, LockKind kind, Duration waited) {}
 
@@ -20,6 +22,9 @@ public interface BatonListener {
     /** A hold was lost. */
     default void lost(String name, LockKind kind, Duration held, LossReason reason) {}
 
-    /** A request to the store failed or went unanswered. */
+    /** A batcher ran its body for this many items. */
+    default void batchRan(String name, int size, Duration took, boolean failed) {}
+
+    /** A request to the store failed or got no answer. */
     default void storeFailed(StoreUnavailableException failure) {}
 }

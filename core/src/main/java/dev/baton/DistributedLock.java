@@ -84,6 +84,17 @@ public interface DistributedLock extends Lock {
      */
     CompletableFuture<Hold> acquireAsync(Duration wait);
 
+    /**
+     * Returns a view of this lock for code that runs inside these holds but on no fixed thread, such as a coroutine.
+     * {@link #callAsync} and {@link #acquireAsync} of the view re-enter each name that one of the holds covers, at once
+     * and with the same token, and take the other names as usual. Closed holds, permits, and holds that belong to a
+     * thread or to another {@link Baton} are ignored.
+     *
+     * <p>The call fails with {@link LockLostException} if the covering hold is lost, and with {@link
+     * IllegalStateException} if it asks to write inside a read hold.
+     */
+    DistributedLock reentering(List<Hold> outer);
+
     /** Tells, without I/O, whether this thread has a hold that is still valid. */
     boolean isHeldByCurrentThread();
 

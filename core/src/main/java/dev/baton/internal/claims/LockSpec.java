@@ -5,12 +5,23 @@ import dev.baton.LockKind;
 import dev.baton.spi.Claim;
 import dev.baton.support.Names;
 
-/** What a caller asks for: a share of one name's capacity. Every primitive comes down to this. */
-public record LockSpec(String name, LockKind kind, int weight, int capacity) {
+/**
+ * What a caller asks for: a share of one name's capacity. Every primitive is built on this.
+ *
+ * @param reserved more weight that must be free for the grant, and that is given back as soon as the hold begins
+ */
+public record LockSpec(String name, LockKind kind, int weight, int capacity, int reserved) {
+    public LockSpec(String name, LockKind kind, int weight, int capacity) {
+        this(name, kind, weight, capacity, 0);
+    }
 
     public static LockSpec lock(String name, LockKind kind) {
         return new LockSpec(
                 Names.check(name), kind, kind == LockKind.READ ? 1 : Claim.LOCK_CAPACITY, Claim.LOCK_CAPACITY);
+    }
+
+    public LockSpec withReserved(int reserved) {
+        return new LockSpec(name, kind, weight, capacity, reserved);
     }
 
     public boolean exclusive() {

@@ -39,7 +39,7 @@ final class AsyncAcquisition {
     /** Starts, unless the acquire hook refuses. */
     CompletableFuture<Hold> startChecked() {
         try {
-            wants.forEach(want -> engine.settings.hook().beforeAcquire(want.name()));
+            wants.forEach(want -> engine.settings.hook().beforeAcquireAsync(want.name()));
         } catch (RuntimeException refused) {
             return CompletableFuture.failedFuture(refused);
         }

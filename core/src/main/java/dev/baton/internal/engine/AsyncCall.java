@@ -9,7 +9,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs an asynchronous body under a hold, and closes the hold however the body or the caller's future ends. */
-final class AsyncCall<T extends @Nullable Object> {
+public final class AsyncCall<T extends @Nullable Object> {
     private final CompletableFuture<T> result = new CompletableFuture<>();
     private final Function<? super Hold, ? extends CompletionStage<T>> body;
 
@@ -18,7 +18,7 @@ final class AsyncCall<T extends @Nullable Object> {
     }
 
     /** Returns the caller's future. Ending it early cancels the acquisition, which does nothing once the body runs. */
-    static <T extends @Nullable Object> CompletableFuture<T> run(
+    public static <T extends @Nullable Object> CompletableFuture<T> run(
             CompletableFuture<Hold> acquisition, Function<? super Hold, ? extends CompletionStage<T>> body) {
         AsyncCall<T> call = new AsyncCall<>(body);
         call.result.whenComplete((value, error) -> acquisition.cancel(false));

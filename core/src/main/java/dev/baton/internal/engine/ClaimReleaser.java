@@ -4,6 +4,7 @@ import dev.baton.internal.runtime.Futures;
 import dev.baton.internal.runtime.Moment;
 import dev.baton.internal.runtime.StoreCalls;
 import dev.baton.spi.Claim;
+import dev.baton.support.PeriodicTask;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +27,11 @@ final class ClaimReleaser {
 
     ClaimReleaser(LockEngine engine) {
         this.engine = engine;
-        this.rounds =
-                new PeriodicTask(engine, () -> !pending.isEmpty(), () -> ROUND, () -> pending.forEach(Release::attend));
+        this.rounds = new PeriodicTask(
+                engine.scheduler::schedule,
+                () -> !pending.isEmpty(),
+                () -> ROUND,
+                () -> pending.forEach(Release::attend));
     }
 
     /** Takes charge of the claim now, and returns what sends the first attempt. */

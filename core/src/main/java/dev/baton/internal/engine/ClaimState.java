@@ -73,7 +73,7 @@ final class ClaimState {
         this.engine = line.engine;
         this.id = engine.identity.nextId();
         this.want = first.want;
-        this.weight = want.weight();
+        this.weight = want.weight() + want.reserved();
         this.threadName = first.threadName;
         this.validity = Validity.none(line.now());
         this.extended = line.now();
@@ -255,7 +255,7 @@ final class ClaimState {
         }
     }
 
-    private void gone(LossReason reason) {
+    void gone(LossReason reason) {
         if (state == State.HELD) {
             lose(reason);
         } else {
@@ -332,6 +332,10 @@ final class ClaimState {
     HoldState admit(Waiter request) {
         state = State.HELD;
         threadName = request.threadName;
+        if (weight > want.weight()) {
+            weight = want.weight();
+            ask();
+        }
         return enter(new HoldState(
                 this, request.want, turn.nextToken(grant, line.now()), request.threadName, request.owner));
     }

@@ -6,6 +6,7 @@ import dev.baton.internal.codec.Label;
 import dev.baton.spi.Claim;
 import dev.baton.spi.StoredClaim;
 import dev.baton.support.Names;
+import dev.baton.support.PeriodicTask;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -75,7 +76,8 @@ final class DeadlockDetector {
 
     DeadlockDetector(LockEngine engine) {
         this.engine = engine;
-        this.rounds = new PeriodicTask(engine, () -> !suspects.isEmpty(), () -> ROUND, this::startSearch);
+        this.rounds =
+                new PeriodicTask(engine.scheduler::schedule, () -> !suspects.isEmpty(), () -> ROUND, this::startSearch);
     }
 
     void suspect(ThreadHolds holds, Waiter request, LocalQueue line) {

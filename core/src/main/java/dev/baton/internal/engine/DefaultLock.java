@@ -40,6 +40,11 @@ record DefaultLock(
     }
 
     @Override
+    public DistributedLock reentering(List<Hold> outer) {
+        return this;
+    }
+
+    @Override
     public List<String> names() {
         return wants.stream().map(LockSpec::name).toList();
     }

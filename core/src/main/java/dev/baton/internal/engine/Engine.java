@@ -39,6 +39,9 @@ public interface Engine {
     /** Works as {@link DistributedLock#acquireAsync}, but does not ask the acquire hook. Operators see the given thread. */
     CompletableFuture<Hold> acquireInBackground(LockSpec spec, Duration wait, String threadName);
 
+    /** If this client made the claim, which the store has just revoked, its holds are lost on return. */
+    void revokeLocally(String claimId);
+
     /** Starts the time limits of a call that may wait this long. */
     default Deadline deadline(Duration wait, boolean interruptible) {
         return Deadline.of(scheduler().now(), settings(), wait, interruptible);

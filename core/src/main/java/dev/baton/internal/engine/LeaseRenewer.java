@@ -1,9 +1,11 @@
 package dev.baton.internal.engine;
 
+import dev.baton.LossReason;
 import dev.baton.internal.runtime.Moment;
 import dev.baton.spi.Answer;
 import dev.baton.spi.Claim;
 import dev.baton.spi.StoreListener;
+import dev.baton.support.PeriodicTask;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -31,7 +33,10 @@ final class LeaseRenewer implements StoreListener {
     LeaseRenewer(LockEngine engine) {
         this.engine = engine;
         this.rounds = new PeriodicTask(
-                engine, () -> !leases.isEmpty(), () -> ROUND + ROUND_PER_LEASE * leases.size(), this::round);
+                engine.scheduler::schedule,
+                () -> !leases.isEmpty(),
+                () -> ROUND + ROUND_PER_LEASE * leases.size(),
+                this::round);
     }
 
     void add(ClaimState lease) {
@@ -87,6 +92,10 @@ final class LeaseRenewer implements StoreListener {
     @Override
     public void wakeAll() {
         leases.keySet().forEach(id -> tell(id, ClaimState::wakeIfWaiting));
+    }
+
+    void revoked(String claimId) {
+        tell(claimId, claim -> claim.gone(LossReason.REVOKED));
     }
 
     boolean hasHoldersBesides(Thread thread) {

@@ -14,7 +14,7 @@ import dev.baton.internal.runtime.StoreCalls;
 import dev.baton.spi.Store;
 import dev.baton.spi.StoreContext;
 import dev.baton.spi.StoreFactory;
-import dev.baton.support.Log;
+import dev.baton.support.AsyncLogger;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -31,12 +31,12 @@ public final class LockEngine implements Engine {
     final Scheduler scheduler;
     final ClientIdentity identity;
     final EventPublisher events;
-    final LeaseRenewer keeper = new LeaseRenewer(this);
-    final ClaimReleaser releaser = new ClaimReleaser(this);
+    final LeaseRenewer keeper;
+    final ClaimReleaser releaser;
     final SpinWait forGrants = new SpinWait();
     final SpinWait forReleases = new SpinWait();
     final StoreCalls calls;
-    final DeadlockDetector deadlocks = new DeadlockDetector(this);
+    final DeadlockDetector deadlocks;
 
     @SuppressWarnings("ThreadLocalUsage") // Re-entry is per client, and a thread has an entry only while it holds.
     final ThreadLocal<ThreadHolds> threadHolds = new ThreadLocal<>();
@@ -52,6 +52,9 @@ public final class LockEngine implements Engine {
         this.scheduler = scheduler;
         this.identity = new ClientIdentity(settings.application());
         this.events = new EventPublisher(settings.listeners(), scheduler);
+        keeper = new LeaseRenewer(this);
+        releaser = new ClaimReleaser(this);
+        deadlocks = new DeadlockDetector(this);
         this.calls = new StoreCalls(settings, scheduler, lifecycle, events);
         this.store = factory.open(new StoreContext(
                 settings.namespace(),
@@ -122,6 +125,11 @@ public final class LockEngine implements Engine {
         return new AsyncAcquisition(this, List.of(spec), wait, null, threadName).start();
     }
 
+    @Override
+    public void revokeLocally(String claimId) {
+        keeper.revoked(claimId);
+    }
+
     boolean isClosed() {
         return lifecycle.isClosed();
     }
@@ -149,7 +157,7 @@ public final class LockEngine implements Engine {
             lifecycle.stop();
             scheduler.close();
             store.close();
-            Log.flush();
+            AsyncLogger.flush(Duration.ofSeconds(1));
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }

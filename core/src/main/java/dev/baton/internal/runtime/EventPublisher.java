@@ -51,6 +51,10 @@ public final class EventPublisher {
         tell(listener -> listener.lost(spec.name(), spec.kind(), held, reason));
     }
 
+    public void batchRan(String name, int size, Duration took, boolean failed) {
+        tell(listener -> listener.batchRan(name, size, took, failed));
+    }
+
     public void storeFailed(StoreException failure) {
         storePaused(String.valueOf(failure.getMessage()));
         if (failure instanceof StoreUnavailableException unavailable) {
