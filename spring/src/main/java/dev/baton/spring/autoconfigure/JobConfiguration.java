@@ -11,6 +11,7 @@ import dev.baton.spring.internal.job.JobInterceptor;
 import dev.baton.spring.internal.job.ScheduledJob;
 import dev.baton.spring.internal.lock.LockedMethod;
 import dev.baton.spring.internal.startup.StartupCheck;
+import dev.baton.spring.internal.observation.Observations;
 import org.springframework.aop.Advisor;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -23,6 +24,12 @@ import org.springframework.util.function.SingletonSupplier;
 @Configuration(proxyBeanMethods = false)
 class JobConfiguration {
     private JobConfiguration() {}
+
+    @Bean
+    @Role(ROLE_INFRASTRUCTURE)
+    static Observations batonObservations(BeanFactory beans) {
+        return new Observations(beans);
+    }
 
     @Bean
     @Role(ROLE_INFRASTRUCTURE)
