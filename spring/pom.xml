@@ -81,6 +81,11 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.hibernate.orm</groupId>
       <artifactId>hibernate-core</artifactId>
       <optional>true</optional>
@@ -187,6 +192,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.xerial.snappy</groupId>
       <artifactId>snappy-java</artifactId>
       <version>${snappy.version}</version>
@@ -235,9 +245,16 @@
           <artifactId>spring-boot-sql</artifactId>
           <optional>true</optional>
         </dependency>
+        <dependency>
+          <groupId>org.redisson</groupId>
+          <artifactId>redisson-spring-data-41</artifactId>
+          <version>${redisson.version}</version>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
     </profile>
-    <!-- -Dboot3 tests the classes that the default build compiled, on Boot 3.5 and the versions that it manages. -->
+    <!-- -Dboot3 tests the classes that the default build compiled, on Boot 3.5 and the versions that it manages.
+         Add -Dspring-boot.version=3.3.13 for the oldest Boot. Tests named Boot4...Test need Boot 4. -->
     <profile>
       <id>boot3</id>
       <activation>
@@ -250,6 +267,22 @@
         <mybatis-spring.version>3.0.5</mybatis-spring.version>
         <maven.main.skip>true</maven.main.skip>
       </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <testExcludes>**/Boot4*</testExcludes>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <excludes>**/Boot4*,**/*$*</excludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -55,7 +55,8 @@ public final class BatonLockRegistry implements LockRegistry {
                 return arguments[0] instanceof Proxy other && equals(Proxy.getInvocationHandler(other));
             }
             if (method.getDeclaringClass() != ttlLock || arguments == null) {
-                return AopUtils.invokeJoinpointUsingReflection(lock, method, arguments == null ? new Object[0] : arguments);
+                return AopUtils.invokeJoinpointUsingReflection(
+                        lock, method, arguments == null ? new Object[0] : arguments);
             }
             DistributedLock limited = lock.withMaxHold((Duration) arguments[arguments.length - 1]);
             if (method.getName().equals("tryLock")) {

@@ -63,6 +63,10 @@ final class App {
         return either("autoconfigure.data.redis.Redis", "data.redis.autoconfigure.DataRedis");
     }
 
+    App withSslBundles() {
+        return either("autoconfigure.ssl.Ssl", "autoconfigure.ssl.Ssl");
+    }
+
     private App auto(String area, String... names) {
         for (String name : names) {
             either("autoconfigure." + area + name, area + "autoconfigure." + name);

@@ -2,20 +2,26 @@ package dev.baton.spring;
 
 import static dev.baton.spring.Locks.LONG;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.baton.Baton;
 import dev.baton.Hold;
 import dev.baton.testservers.redis.RedisServer;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.DisposableBean;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.integration.channel.NullChannel;
 import org.springframework.integration.endpoint.MessageProducerSupport;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 class ShutdownTest {
@@ -51,11 +57,6 @@ class ShutdownTest {
             script.mayEnd.join();
             script.endedWell.complete(CurrentHold.get().isValid());
         }
-
-        @WithLock(value = "'job'", waitFor = "1h")
-        boolean waiter() {
-            return true;
-        }
     }
 
     static class Adapter extends MessageProducerSupport {
@@ -70,6 +71,7 @@ class ShutdownTest {
         @Override
         protected void doStop() {
             lockedWhileDraining = baton.lock("last message").tryLock();
+            baton.lock("last message").unlock();
         }
     }
 
@@ -84,7 +86,7 @@ class ShutdownTest {
     }
 
     @Test
-    void theWaiterFailsAtOnceAndTheJobKeepsItsLockToItsEnd() throws Exception {
+    void aRunningJobKeepsItsLockToItsEnd() throws Exception {
         try (RedisServer redis = RedisServer.start();
                 Baton observer = Locks.connect(redis.uri() + "?unsafe-no-guard=true");
                 var app = App.of(Script.class, Working.class)
@@ -92,21 +94,10 @@ class ShutdownTest {
                         .set("spring.lifecycle.timeout-per-shutdown-phase=5m")
                         .start()) {
             Script script = app.getBean(Script.class);
-            Working working = app.getBean(Working.class);
             assertThat(script.started).succeedsWithin(LONG);
-            CompletableFuture<Thread> thread = new CompletableFuture<>();
-            Future<Boolean> waiter = Locks.inThread(() -> thread.complete(Thread.currentThread()) && working.waiter());
-            Locks.until(() -> thread.join().getState() == Thread.State.TIMED_WAITING);
 
-            Future<Boolean> closing = Locks.inThread(() -> {
-                app.close();
-                return true;
-            });
+            Future<Boolean> closing = closeInThread(app);
             try {
-                assertThat(waiter)
-                        .failsWithin(LONG)
-                        .withThrowableThat()
-                        .withCauseInstanceOf(IllegalStateException.class);
                 assertThat(observer.lock("job").tryLock()).isFalse();
                 assertThat(closing).isNotDone();
             } finally {
@@ -116,5 +107,82 @@ class ShutdownTest {
             assertThat(script.endedWell).isCompletedWithValue(true);
             assertThat(Locks.isFree(observer, "job")).isTrue();
         }
+    }
+
+    static class Orders {
+        private final AtomicInteger shipped = new AtomicInteger();
+
+        @WithLock("'orders'")
+        int ship() {
+            return shipped.incrementAndGet();
+        }
+    }
+
+    /** Its first task lasts until Spring destroys the executor, so all the others are still queued then. */
+    static class Backlog extends ThreadPoolTaskExecutor {
+        final CompletableFuture<Void> destroying = new CompletableFuture<>();
+
+        Backlog() {
+            setWaitForTasksToCompleteOnShutdown(true);
+            setAwaitTerminationSeconds(60);
+        }
+
+        @Override
+        public void destroy() {
+            destroying.complete(null);
+            super.destroy();
+        }
+    }
+
+    @Test
+    void tasksThatAreStillQueuedInAnExecutorTakeTheirLocks() {
+        var app = App.inMemory(Backlog.class, Orders.class).start();
+        Backlog backlog = app.getBean(Backlog.class);
+        Orders orders = app.getBean(Orders.class);
+        backlog.execute(backlog.destroying::join);
+        List<Future<Integer>> tasks =
+                Stream.generate(() -> backlog.submit(orders::ship)).limit(20).toList();
+
+        app.close();
+
+        assertThat(tasks.get(19)).succeedsWithin(LONG).isEqualTo(20);
+    }
+
+    static class Flusher implements DisposableBean {
+        private final Orders orders;
+        int shipped;
+
+        Flusher(Orders orders) {
+            this.orders = orders;
+        }
+
+        @Override
+        public void destroy() {
+            shipped = orders.ship();
+        }
+    }
+
+    @Test
+    void aDestroyMethodTakesItsLockAndThenBatonCloses() {
+        var app = App.inMemory(Flusher.class, Orders.class).start();
+        Flusher flusher = app.getBean(Flusher.class);
+        Baton baton = app.getBean(Baton.class);
+
+        app.close();
+
+        assertThat(flusher.shipped).isOne();
+        assertThatIllegalStateException().isThrownBy(() -> baton.lock("late").tryLock());
+    }
+
+    /** Returns once the application has announced that it is closing. */
+    private static Future<Boolean> closeInThread(ConfigurableApplicationContext app) {
+        CompletableFuture<Void> announced = new CompletableFuture<>();
+        app.addApplicationListener(event -> announced.complete(null));
+        Future<Boolean> closing = Locks.inThread(() -> {
+            app.close();
+            return true;
+        });
+        announced.join();
+        return closing;
     }
 }

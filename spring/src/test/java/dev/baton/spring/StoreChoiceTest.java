@@ -5,14 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.Baton;
-import dev.baton.testservers.redis.RedisCluster;
-import dev.baton.testservers.redis.RedisSentinel;
-import dev.baton.testservers.redis.RedisServer;
+import dev.baton.spring.autoconfigure.BatonProperties;
 import dev.baton.testservers.zookeeper.ZooKeeperServer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.retry.RetryOneTime;
@@ -21,10 +20,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.transaction.support.TransactionTemplate;
 
 @Execution(ExecutionMode.CONCURRENT)
@@ -62,6 +63,56 @@ class StoreChoiceTest {
     }
 
     @Test
+    void aMisspeltPropertyStopsTheStartUp() {
+        assertThatThrownBy(App.inMemory().set("baton.leese=5s")::start)
+                .hasMessage("baton.leese is not a property of Baton. Did you mean baton.lease?");
+        assertThatThrownBy(App.inMemory().set("baton.default.wait=5s")::start)
+                .hasMessageContaining("Did you mean baton.default-wait?");
+        assertThatThrownBy(App.inMemory().set("baton.redis.host=cache")::start)
+                .hasMessageContainingAll("baton.redis.host is not a property", "baton.store-bean");
+        App.inMemory()
+                .set("baton.defaultWait=5s", "baton.latch_retention=1h")
+                .start()
+                .close();
+    }
+
+    @Test
+    void onlyMisspeltEnvironmentVariablesStopTheStartUp() {
+        assertThatThrownBy(withVariables(Map.of("BATON_NAMESPCE", "shop"))::start)
+                .hasMessageContaining("Did you mean baton.namespace?");
+
+        Map<String, Object> harmless =
+                Map.of("BATON_DEFAULT_WAIT", "3s", "BATON_PORT", "tcp://10.0.0.1:80", "BATON_SERVICE_HOST", "10.0.0.1");
+        try (var app = withVariables(harmless).start()) {
+            assertThat(app.getBean(BatonProperties.class).defaultWait()).isEqualTo("3s");
+        }
+    }
+
+    private static App withVariables(Map<String, Object> variables) {
+        return App.inMemory()
+                .with(context -> context.getEnvironment()
+                        .getPropertySources()
+                        .addFirst(new SystemEnvironmentPropertySource("test-systemEnvironment", variables)));
+    }
+
+    static class ByTenant extends AbstractRoutingDataSource {
+        ByTenant() {
+            setTargetDataSources(Map.of("a", new DriverManagerDataSource("jdbc:h2:mem:tenant")));
+        }
+
+        @Override
+        protected Object determineCurrentLookupKey() {
+            return null;
+        }
+    }
+
+    @Test
+    void aRoutingDataSourceWithoutADefaultAsksForAStore() {
+        assertThatThrownBy(App.of(ByTenant.class)::start)
+                .hasMessageContainingAll("chooses a database for each request", "Set baton.store");
+    }
+
+    @Test
     void aLockInTheCallersDatabaseSurvivesTheCallersRollbackAndCommitsNothingOfIt() throws Exception {
         var dataSource = new TransactionAwareDataSourceProxy(
                 new DriverManagerDataSource("jdbc:h2:mem:rollback;DB_CLOSE_DELAY=-1"));
@@ -84,47 +135,6 @@ class StoreChoiceTest {
             assertThat(Locks.isFree(baton, "a")).isFalse();
             baton.lock("a").unlock();
             assertThat(Locks.isFree(baton, "a")).isTrue();
-        }
-    }
-
-    /** Waits out the guard of a new Redis, as a first deployment does. */
-    @Test
-    void usesTheApplicationsRedisWithItsPasswordAndDatabaseAlsoAfterAPause() throws Exception {
-        try (RedisServer redis = RedisServer.start("--requirepass", "s3cret");
-                var app = App.of()
-                        .withRedis()
-                        .set("spring.data.redis.host=127.0.0.1", "spring.data.redis.port=" + redis.port())
-                        .set("spring.data.redis.password=s3cret", "spring.data.redis.database=3")
-                        .start()) {
-            app.stop();
-            app.start();
-
-            assertExcludes(app, redis.uri() + "/3");
-        }
-    }
-
-    @Test
-    void usesTheApplicationsSentinels() throws Exception {
-        try (var redis = RedisSentinel.start();
-                var app = App.of()
-                        .withRedis()
-                        .set("spring.data.redis.sentinel.master=" + RedisSentinel.NAME)
-                        .set("spring.data.redis.sentinel.nodes="
-                                + redis.sentinels().get(0).address())
-                        .start()) {
-            assertExcludes(app, redis.uri());
-        }
-    }
-
-    @Test
-    void usesTheApplicationsCluster() throws Exception {
-        try (var redis = RedisCluster.start();
-                var app = App.of()
-                        .withRedis()
-                        .set("spring.data.redis.cluster.nodes="
-                                + redis.nodes().get(0).address())
-                        .start()) {
-            assertExcludes(app, redis.uri());
         }
     }
 
@@ -161,8 +171,12 @@ class StoreChoiceTest {
         }
     }
 
-    private static void assertExcludes(ConfigurableApplicationContext app, String uri) throws InterruptedException {
-        try (Baton other = Locks.connect(uri);
+    static void assertExcludes(ConfigurableApplicationContext app, String uri) throws InterruptedException {
+        try (Baton other = Baton.builder()
+                        .store(uri)
+                        .namespace(app.getBean(BatonProperties.class).namespace())
+                        .requestTimeout(Locks.REQUEST_TIMEOUT)
+                        .connect();
                 var hold = app.getBean(Baton.class).lock("a").acquire(LONG)) {
             assertThat(other.lock("a").tryLock()).isFalse();
         }

@@ -5,6 +5,7 @@ import dev.baton.BatonBuilder;
 import dev.baton.BatonListener;
 import dev.baton.spring.BatonCustomizer;
 import dev.baton.spring.BatonLockRegistry;
+import dev.baton.spring.internal.store.StoreChoice;
 import dev.baton.spring.internal.transaction.TransactionRule;
 import java.time.Duration;
 import org.springframework.beans.factory.ObjectProvider;
@@ -15,10 +16,11 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
-import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 import org.springframework.integration.support.locks.LockRegistry;
@@ -31,11 +33,18 @@ import org.springframework.integration.support.locks.LockRegistry;
         })
 @EnableConfigurationProperties(BatonProperties.class)
 @Import({JobConfiguration.class, AdviceConfiguration.class, ObservabilityConfiguration.class})
+@ImportRuntimeHints(BatonRuntimeHints.class)
 public class BatonAutoConfiguration {
     @Bean
+    static UnknownProperties batonUnknownProperties(Environment environment) {
+        return new UnknownProperties(environment);
+    }
+
+    /** Asking for the Baton here connects it at start-up, even if the application's beans are lazy. */
+    @Bean
     @Lazy(false)
-    BatonShutdown batonShutdown(Baton baton, ApplicationContext context) {
-        return new BatonShutdown(baton, context);
+    ShutdownOrder batonShutdownOrder(Baton baton, ConfigurableApplicationContext context) {
+        return new ShutdownOrder(baton, context);
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -54,11 +63,11 @@ public class BatonAutoConfiguration {
             BatonBuilder builder = Baton.builder().acquireHook(transactions);
             Binder spring = Binder.get(environment);
             spring.bind("spring.application.name", String.class).ifBound(builder::application);
-            // A running job keeps its lock for as long as Spring would wait for that job.
+            // At shutdown, Baton waits for a holder as long as Spring waits for a task.
             builder.shutdownGrace(spring.bind("spring.lifecycle.timeout-per-shutdown-phase", Duration.class)
                     .orElseGet(() -> Duration.ofSeconds(30)));
             properties.applyTo(builder);
-            StoreChoice.applyTo(builder, properties, beans);
+            new StoreChoice(beans).applyTo(builder, properties.store(), properties.storeBean());
             listeners.orderedStream().forEach(builder::listener);
             customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
             return builder.connect();

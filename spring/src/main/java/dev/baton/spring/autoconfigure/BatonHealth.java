@@ -23,7 +23,7 @@ import org.springframework.util.ClassUtils;
  */
 final class BatonHealth implements FactoryBean<Object>, InvocationHandler {
     private static final String BEAN = "batonHealthIndicator";
-    private static final List<String> INDICATORS = List.of(
+    static final List<String> INDICATORS = List.of(
             "org.springframework.boot.health.contributor.HealthIndicator",
             "org.springframework.boot.actuate.health.HealthIndicator");
 

@@ -26,7 +26,9 @@ public final class Observations {
         Observation parent = registry.get().getCurrentObservation();
         return new LockObservation(
                 start("wait", beanClass, method),
-                () -> new Step(create("hold", beanClass, method).parentObservation(parent).start()));
+                () -> new Step(create("hold", beanClass, method)
+                        .parentObservation(parent)
+                        .start()));
     }
 
     /** Starts the observation {@code baton.method.STEP}. */

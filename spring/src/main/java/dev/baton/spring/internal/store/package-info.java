@@ -1,0 +1,5 @@
+/** Chooses the lock store from the application's properties and beans. */
+@NullMarked
+package dev.baton.spring.internal.store;
+
+import org.jspecify.annotations.NullMarked;
