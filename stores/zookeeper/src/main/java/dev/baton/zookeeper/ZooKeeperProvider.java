@@ -9,6 +9,7 @@ import dev.baton.spi.StoreProvider;
 import dev.baton.support.Names;
 import dev.baton.support.StoreUri;
 import dev.baton.support.Threads;
+import dev.baton.zookeeper.internal.ZooKeeperStore;
 import java.util.List;
 import java.util.Set;
 import org.apache.curator.framework.CuratorFramework;
@@ -59,7 +60,7 @@ public final class ZooKeeperProvider implements StoreProvider {
     private static CuratorFramework client(StoreUri uri, StoreContext context) {
         CuratorFrameworkFactory.Builder builder = CuratorFrameworkFactory.builder()
                 .connectString(uri.addresses().stream().map(Object::toString).collect(joining(",")))
-                // Only about half of a session timeout can be relied on in an ensemble: see SessionProof.
+                // Only about half of a session timeout can be relied on in an ensemble: see SessionExpiry.
                 .sessionTimeoutMs((int) context.lease().multipliedBy(2).toMillis())
                 .connectionTimeoutMs((int) context.lease().toMillis())
                 .retryPolicy(new RetryOneTime(0))

@@ -1,8 +1,10 @@
 package dev.baton.zookeeper;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.StoreSetupException;
 import dev.baton.spi.StoreFactory;
-import java.util.Objects;
+import dev.baton.zookeeper.internal.ZooKeeperStore;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.imps.CuratorFrameworkState;
 
@@ -18,7 +20,7 @@ public final class ZooKeeperStores {
      * locks at once, before their holders are told.
      */
     public static StoreFactory of(CuratorFramework curator) {
-        Objects.requireNonNull(curator, "curator");
+        requireNonNull(curator, "curator");
         return context -> {
             if (curator.getState() != CuratorFrameworkState.STARTED) {
                 throw new StoreSetupException("The CuratorFramework must be started, but is " + curator.getState());

@@ -1,13 +1,17 @@
 package dev.baton.zookeeper;
 
-import static dev.baton.zookeeper.Bare.eventually;
-import static dev.baton.zookeeper.Bare.get;
+import static dev.baton.zookeeper.TestStore.eventually;
+import static dev.baton.zookeeper.TestStore.get;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.spi.Answer;
 import dev.baton.spi.Claim;
 import dev.baton.testkit.FaultProxy;
+import dev.baton.zookeeper.internal.format.CellData;
+import dev.baton.zookeeper.internal.format.ClaimData;
+import dev.baton.zookeeper.internal.format.Layout;
+import dev.baton.zookeeper.internal.format.QueueData;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,9 +24,9 @@ class ExpiryTest extends OnEmbeddedServer {
     @Test
     void aLiveLeaseSurvivesABackwardStepOfTheServersClock() {
         clockAhead = Duration.ofHours(1);
-        Bare holder = open();
-        Bare between = open();
-        Bare waiter = open();
+        TestStore holder = open();
+        TestStore between = open();
+        TestStore waiter = open();
         Claim held = holder.exclusive("x");
         // These keep the waiter from looking at the holder's lease before the step.
         List<Claim> screen = List.of(between.exclusive("x"), between.exclusive("x"));
@@ -44,7 +48,7 @@ class ExpiryTest extends OnEmbeddedServer {
 
     @Test
     void aDeadBlockerIsEvictedWithoutWaitingForARenewal() throws Exception {
-        Bare waiter = open();
+        TestStore waiter = open();
         String lease = layout.lease("dead_1");
         // A lease that was written in the future does not age.
         clockAhead = Duration.ofHours(1);
@@ -66,7 +70,7 @@ class ExpiryTest extends OnEmbeddedServer {
         server.setZxid(1L << Integer.SIZE);
         assertThat(open().attempt("x")).isInstanceOf(Answer.Busy.class);
 
-        clockAhead = Bare.LONG;
+        clockAhead = TestStore.LONG;
 
         assertThat(open().attempt("x")).isInstanceOf(Answer.Granted.class);
     }
@@ -74,15 +78,15 @@ class ExpiryTest extends OnEmbeddedServer {
     @Test
     void aReaderThatFitsIsNotToldToWaitWhenAnotherLeavesBeforeItsListing() {
         FaultProxy proxy = closeLater(FaultProxy.to(listener.getLocalPort()));
-        Bare bare = closeLater(new Bare("zookeeper://127.0.0.1:" + proxy.port()));
-        Claim leaving = bare.shared("x");
-        bare.claim(leaving);
+        TestStore client = closeLater(new TestStore("zookeeper://127.0.0.1:" + proxy.port()));
+        Claim leaving = client.shared("x");
+        client.claim(leaving);
 
         proxy.stall();
         // The first one's listing does not cover the second, whose own comes after the renewal.
-        bare.store.claim(bare.shared("x"), true);
-        CompletableFuture<Answer> second = bare.store.claim(bare.shared("x"), true);
-        bare.store.renew(List.of(leaving)).get(0).thenRun(() -> bare.store.release(leaving));
+        client.store.claim(client.shared("x"), true);
+        CompletableFuture<Answer> second = client.store.claim(client.shared("x"), true);
+        client.store.renew(List.of(leaving)).get(0).thenRun(() -> client.store.release(leaving));
         proxy.resume();
 
         assertThat(get(second)).isInstanceOf(Answer.Granted.class);
@@ -90,8 +94,8 @@ class ExpiryTest extends OnEmbeddedServer {
 
     @Test
     void aWaiterWhoseWatchIsLostIsGrantedAtItsNextRenewal() {
-        Bare holder = open();
-        Bare waiter = open();
+        TestStore holder = open();
+        TestStore waiter = open();
         Claim held = holder.exclusive("x");
         Claim waiting = waiter.exclusive("x");
         holder.claim(held);
@@ -106,14 +110,14 @@ class ExpiryTest extends OnEmbeddedServer {
     @Test
     void aClaimThatIsReleasedWhileItClearsALeftoverDirectoryHoldsUpNoOther() throws Exception {
         FaultProxy proxy = closeLater(FaultProxy.to(listener.getLocalPort()));
-        Bare bare = closeLater(new Bare("zookeeper://127.0.0.1:" + proxy.port()));
+        TestStore client = closeLater(new TestStore("zookeeper://127.0.0.1:" + proxy.port()));
         plant(layout.queue("x"), new QueueData(3, "x").bytes());
-        Claim released = bare.weighing("x", 5, 5);
+        Claim released = client.weighing("x", 5, 5);
 
         proxy.stall();
-        bare.store.claim(released, true);
-        CompletableFuture<Void> release = bare.store.release(released);
-        CompletableFuture<Answer> next = bare.store.claim(bare.weighing("x", 5, 5), true);
+        client.store.claim(released, true);
+        CompletableFuture<Void> release = client.store.release(released);
+        CompletableFuture<Answer> next = client.store.claim(client.weighing("x", 5, 5), true);
         proxy.resume();
 
         assertThat(get(next)).isInstanceOf(Answer.Granted.class);
@@ -122,7 +126,7 @@ class ExpiryTest extends OnEmbeddedServer {
 
     @Test
     void aClientSweepsCellsAtItsFirstWrite() throws Exception {
-        Bare bare = open();
+        TestStore client = open();
         // A sweep reaches the last bucket wherever it starts.
         String key = IntStream.range(0, 1000)
                 .mapToObj(i -> "old" + i)
@@ -132,7 +136,7 @@ class ExpiryTest extends OnEmbeddedServer {
         plant(layout.cell(key), CellData.bytes(key, "v", Duration.ofSeconds(1)));
         clockAhead = Duration.ofHours(1);
 
-        get(bare.store.cells().orElseThrow().compareAndSet("new", null, "v", null));
+        get(client.store.cells().orElseThrow().compareAndSet("new", null, "v", null));
 
         eventually(() -> assertThat(tree().getNode(layout.cell(key))).isNull());
     }

@@ -1,6 +1,6 @@
 package dev.baton.zookeeper;
 
-import static dev.baton.zookeeper.Bare.eventually;
+import static dev.baton.zookeeper.TestStore.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Baton;
@@ -46,7 +46,7 @@ class FailoverTest {
             assertThat(hold.isValid()).isTrue();
             assertThat(next).isNotDone();
             hold.close();
-            Bare.get(next).close();
+            TestStore.get(next).close();
             try (Hold later = first.lock("election").acquire(WAIT)) {
                 assertThat(next.join().token()).isStrictlyBetween(hold.token(), later.token());
             }
@@ -57,7 +57,7 @@ class FailoverTest {
     void aClientLeavesAServerThatHasGoneSilent() throws InterruptedException {
         try (Route route = ENSEMBLE.route();
                 Baton baton =
-                        Baton.builder().store(route.uri()).lease(Bare.LONG).connect()) {
+                        Baton.builder().store(route.uri()).lease(TestStore.LONG).connect()) {
             Hold hold = baton.lock("held").acquire(WAIT);
             Server current = ENSEMBLE.servers().stream()
                     .filter(server -> route.to(server).openConnections() > 0)
@@ -93,7 +93,7 @@ class FailoverTest {
 
             ENSEMBLE.peersOf(follower).stall();
 
-            assertThat(Bare.get(bothValid)).isFalse();
+            assertThat(TestStore.get(bothValid)).isFalse();
             next.join().close();
         } finally {
             ENSEMBLE.peersOf(follower).heal();
@@ -108,18 +108,22 @@ class FailoverTest {
         try (CuratorFramework curator = CuratorFrameworkFactory.newClient(
                 ENSEMBLE.connectString(), (int) timeout.toMillis(), 5000, new RetryOneTime(0))) {
             curator.start();
-            try (Bare bare = new Bare(ZooKeeperStores.of(curator), Bare.LONG)) {
-                Claim claim = bare.exclusive("trust");
-                assertThat(((Answer.Granted) bare.claim(claim)).trust()).isLessThanOrEqualTo(timeout.dividedBy(3));
+            try (TestStore client = new TestStore(ZooKeeperStores.of(curator), TestStore.LONG)) {
+                Claim claim = client.exclusive("trust");
+                assertThat(((Answer.Granted) client.claim(claim)).trust()).isLessThanOrEqualTo(timeout.dividedBy(3));
 
-                eventually(() -> assertThat(((Answer.Granted) bare.renew(claim)).trust())
+                eventually(() -> assertThat(((Answer.Granted) client.renew(claim)).trust())
                         .isBetween(timeout.dividedBy(2), timeout.multipliedBy(2).dividedBy(3)));
-                bare.release(claim);
+                client.release(claim);
             }
         }
     }
 
     private static Baton connect(String uri) {
-        return Baton.builder().store(uri).lease(Bare.LONG).requestTimeout(WAIT).connect();
+        return Baton.builder()
+                .store(uri)
+                .lease(TestStore.LONG)
+                .requestTimeout(WAIT)
+                .connect();
     }
 }

@@ -1,13 +1,14 @@
 package dev.baton.zookeeper;
 
-import static dev.baton.zookeeper.Bare.eventually;
-import static dev.baton.zookeeper.Bare.get;
+import static dev.baton.zookeeper.TestStore.eventually;
+import static dev.baton.zookeeper.TestStore.get;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.spi.Answer;
 import dev.baton.spi.Cells;
 import dev.baton.spi.Claim;
 import dev.baton.testkit.FaultProxy;
+import dev.baton.zookeeper.internal.format.QueueData;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,24 +21,24 @@ class FootprintTest extends OnOneServer {
 
     @Test
     void anUncontendedLockAndUnlockAreOneWriteEachAndLeaveNothingOnReturn() throws Exception {
-        Bare bare = open();
+        TestStore client = open();
         String lease = inUse().get(0);
-        int before = onlooker().checkExists().forPath(lease).getVersion();
-        Claim claim = bare.exclusive("never seen");
+        int before = observer().checkExists().forPath(lease).getVersion();
+        Claim claim = client.exclusive("never seen");
 
-        long grant = ((Answer.Granted) bare.claim(claim)).grant();
-        assertThat(onlooker().checkExists().forPath(layout.queue("never seen")).getCzxid())
+        long grant = ((Answer.Granted) client.claim(claim)).grant();
+        assertThat(observer().checkExists().forPath(layout.queue("never seen")).getCzxid())
                 .isEqualTo(grant);
-        bare.release(claim);
+        client.release(claim);
 
-        assertThat(onlooker().checkExists().forPath(layout.queue("never seen"))).isNull();
-        assertThat(onlooker().checkExists().forPath(lease).getVersion()).isEqualTo(before + 2);
+        assertThat(observer().checkExists().forPath(layout.queue("never seen"))).isNull();
+        assertThat(observer().checkExists().forPath(lease).getVersion()).isEqualTo(before + 2);
     }
 
     @Test
     void contendedNamesLeaveNoZnodeAndNoWatch() throws Exception {
-        Bare first = open();
-        Bare second = open();
+        TestStore first = open();
+        TestStore second = open();
         List<Claim> held =
                 IntStream.range(0, 200).mapToObj(i -> first.exclusive("n" + i)).toList();
         List<Claim> waiting =
@@ -46,9 +47,9 @@ class FootprintTest extends OnOneServer {
         second.claimAll(waiting);
         eventually(() -> assertThat(watched(layout.queues())).hasSize(200));
 
-        waiting.stream().map(second.store::release).toList().forEach(Bare::get);
+        waiting.stream().map(second.store::release).toList().forEach(TestStore::get);
         eventually(() -> assertThat(watched(layout.queues())).isEmpty());
-        held.stream().map(first.store::release).toList().forEach(Bare::get);
+        held.stream().map(first.store::release).toList().forEach(TestStore::get);
         eventually(() -> assertThat(queues()).isEmpty());
 
         Claim early = first.exclusive("x");
@@ -62,15 +63,15 @@ class FootprintTest extends OnOneServer {
 
     @Test
     void aDirectoryThatADeadClientLeftDoesNotImposeItsCapacityOnACrowd() throws Exception {
-        List<Bare> crowd = List.of(open(), open(), open());
-        onlooker().create().forPath(layout.queue("x"), new QueueData(3, "x").bytes());
+        List<TestStore> crowd = List.of(open(), open(), open());
+        observer().create().forPath(layout.queue("x"), new QueueData(3, "x").bytes());
 
         List<CompletableFuture<Answer>> answers = IntStream.range(0, 30)
                 .mapToObj(i -> crowd.get(i % 3))
                 .map(client -> client.store.claim(client.weighing("x", 1, 5), true))
                 .toList();
 
-        assertThat(answers.stream().map(Bare::get))
+        assertThat(answers.stream().map(TestStore::get))
                 .hasOnlyElementsOfTypes(Answer.Granted.class, Answer.Waiting.class)
                 .filteredOn(Answer.Granted.class::isInstance)
                 .hasSize(5);
@@ -78,8 +79,8 @@ class FootprintTest extends OnOneServer {
 
     @Test
     void aWaiterWatchesOnlyTheNearestClaimsThatBlockIt() {
-        Bare others = open();
-        Bare last = open();
+        TestStore others = open();
+        TestStore last = open();
         List<Claim> writers =
                 Stream.generate(() -> others.exclusive("x")).limit(6).toList();
         writers.forEach(others::claim);
@@ -96,8 +97,8 @@ class FootprintTest extends OnOneServer {
     @Test
     void closingRemovesTheLeaseTheWatchesAndTheConnection() throws Exception {
         FaultProxy proxy = proxy();
-        Bare owning = new Bare("zookeeper://" + address(proxy) + path);
-        Bare borrowing = new Bare(ZooKeeperStores.of(start(client(SERVER.address()))), Bare.LONG);
+        TestStore owning = new TestStore("zookeeper://" + address(proxy) + path);
+        TestStore borrowing = new TestStore(ZooKeeperStores.of(start(client(SERVER.address()))), TestStore.LONG);
         borrowing.store.cells().orElseThrow().watch("k", () -> {});
         eventually(() -> assertThat(watched(layout.cells())).hasSize(1));
 
@@ -113,8 +114,10 @@ class FootprintTest extends OnOneServer {
 
     @Test
     void expiredCellsAreDeletedAndOthersKept() {
-        Cells cells =
-                closeLater(new Bare(uri, Duration.ofSeconds(4))).store.cells().orElseThrow();
+        Cells cells = closeLater(new TestStore(uri, Duration.ofSeconds(4)))
+                .store
+                .cells()
+                .orElseThrow();
         get(cells.compareAndSet("kept", null, "v", null));
         for (int i = 0; i < 40; i++) {
             get(cells.compareAndSet("brief" + i, null, "v", Duration.ofMillis(1)));

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.summingInt;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.zookeeper.internal.format.ClaimName;
+import dev.baton.zookeeper.internal.format.Layout;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,9 +53,8 @@ class LayoutTest {
     void theLongestQueueFitsAListing() {
         String longest = "f".repeat(16) + "-" + "z".repeat(13) + "_zzz_2147483647_2147483647_-2147483648";
 
-        assertThat(ClaimNode.parse(longest)).isNotNull();
-        assertThat(QueueDirectory.MAX_CLAIMS * (Integer.BYTES + longest.length()))
-                .isLessThan(MAX_BUFFER);
+        assertThat(ClaimName.parse(longest)).isNotNull();
+        assertThat(Layout.MAX_CLAIMS * (Integer.BYTES + longest.length())).isLessThan(MAX_BUFFER);
     }
 
     private static String text(Random random, int pieces) {

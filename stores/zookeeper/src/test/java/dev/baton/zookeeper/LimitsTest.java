@@ -1,6 +1,6 @@
 package dev.baton.zookeeper;
 
-import static dev.baton.zookeeper.Bare.get;
+import static dev.baton.zookeeper.TestStore.get;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -9,6 +9,9 @@ import dev.baton.StoreUnavailableException;
 import dev.baton.inspect.Finding;
 import dev.baton.spi.Answer;
 import dev.baton.spi.Claim;
+import dev.baton.zookeeper.internal.client.Znodes;
+import dev.baton.zookeeper.internal.format.Layout;
+import dev.baton.zookeeper.internal.format.QueueData;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -31,16 +34,16 @@ class LimitsTest extends OnEmbeddedServer {
         CuratorFramework curator =
                 closeLater(CuratorFrameworkFactory.newClient(address() + chroot, new RetryOneTime(0)));
         curator.start();
-        Bare one = closeLater(new Bare(ZooKeeperStores.of(curator), Bare.LONG));
-        Bare other = closeLater(new Bare(ZooKeeperStores.of(curator), Bare.LONG));
+        TestStore one = closeLater(new TestStore(ZooKeeperStores.of(curator), TestStore.LONG));
+        TestStore other = closeLater(new TestStore(ZooKeeperStores.of(curator), TestStore.LONG));
         Claim first = one.exclusive("first");
         one.claim(first);
 
-        for (Bare bare : List.of(one, other)) {
+        for (TestStore client : List.of(one, other)) {
             for (int round = 0; round < 11; round++) {
-                awaitAll(Stream.generate(() -> bare.exclusive("x"))
+                awaitAll(Stream.generate(() -> client.exclusive("x"))
                         .limit(10)
-                        .map(claim -> bare.store.claim(claim, true)));
+                        .map(claim -> client.store.claim(claim, true)));
             }
         }
         Throwable refusal = catchThrowable(() -> other.attempt("y"));
@@ -57,45 +60,47 @@ class LimitsTest extends OnEmbeddedServer {
 
     @Test
     void aBurstAtAFullQueueIsRefusedWithoutBeingSentUntilThereIsRoom() throws Exception {
-        Bare bare = open();
+        TestStore client = open();
         String queue = layout.queue("x");
         plant(queue, new QueueData(Claim.LOCK_CAPACITY, "x").bytes());
-        plantChildren(queue, QueueDirectory.MAX_CLAIMS);
+        plantChildren(queue, Layout.MAX_CLAIMS);
 
-        awaitAll(Stream.generate(() -> bare.exclusive("x")).limit(1000).map(claim -> bare.store.claim(claim, true)));
+        awaitAll(
+                Stream.generate(() -> client.exclusive("x")).limit(1000).map(claim -> client.store.claim(claim, true)));
 
         int everCreated = tree().getNode(queue).stat.getCversion();
-        assertThat(everCreated - QueueDirectory.MAX_CLAIMS).isLessThan(200);
-        assertThatThrownBy(() -> bare.claim(bare.exclusive("x"))).hasMessageContaining("is full");
+        assertThat(everCreated - Layout.MAX_CLAIMS).isLessThan(200);
+        assertThatThrownBy(() -> client.claim(client.exclusive("x"))).hasMessageContaining("is full");
 
         for (int i = 0; i < 1000; i++) {
             tree().deleteNode(queue + "/" + child(i), server.getZxid());
         }
-        Bare.eventually(() -> assertThat(bare.claim(bare.exclusive("x"))).isInstanceOf(Answer.Waiting.class));
+        TestStore.eventually(
+                () -> assertThat(client.claim(client.exclusive("x"))).isInstanceOf(Answer.Waiting.class));
     }
 
     @Test
     void aBucketThatIsTooLargeToListIsRefusedByName() throws Exception {
-        Bare bare = open();
+        TestStore client = open();
         plantChildren(layout.queues() + "/7", 15_500);
 
-        assertThatThrownBy(() -> get(bare.store.list("", null)))
+        assertThatThrownBy(() -> get(client.store.list("", null)))
                 .hasCauseInstanceOf(StoreUnavailableException.class)
                 .hasMessageContaining("/queues/7 has 15500 children");
     }
 
     @Test
     void theDoctorWantsASessionOfTwoLeasesOnlyOnAnEnsemble() {
-        Bare bare = closeLater(new Bare("zookeeper://" + address(), Duration.ofSeconds(30)));
-        assertThat(session(bare).severity()).isEqualTo(Finding.Severity.OK);
+        TestStore client = closeLater(new TestStore("zookeeper://" + address(), Duration.ofSeconds(30)));
+        assertThat(session(client).severity()).isEqualTo(Finding.Severity.OK);
 
         server.setZxid(1L << Integer.SIZE); // An ensemble's first epoch.
 
-        assertThat(session(bare).severity()).isEqualTo(Finding.Severity.WARNING);
+        assertThat(session(client).severity()).isEqualTo(Finding.Severity.WARNING);
     }
 
-    private static Finding session(Bare bare) {
-        return get(bare.store.diagnose()).stream()
+    private static Finding session(TestStore client) {
+        return get(client.store.diagnose()).stream()
                 .filter(finding -> finding.check().equals("session"))
                 .findAny()
                 .orElseThrow();

@@ -1,7 +1,7 @@
 package dev.baton.zookeeper;
 
-import static dev.baton.zookeeper.Bare.eventually;
-import static dev.baton.zookeeper.Bare.get;
+import static dev.baton.zookeeper.TestStore.eventually;
+import static dev.baton.zookeeper.TestStore.get;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 /** The session survives each of these faults, so nothing but the store itself can remove what they leave. */
 class LostReplyTest extends OnOneServer {
     private final FaultProxy proxy = proxy();
-    private final Bare client = closeLater(new Bare("zookeeper://" + address(proxy) + path));
+    private final TestStore client = closeLater(new TestStore("zookeeper://" + address(proxy) + path));
 
     @Test
     void aRenewalFindsAClaimWhoseCreationWentUnanswered() throws Exception {
@@ -57,7 +57,8 @@ class LostReplyTest extends OnOneServer {
 
     @Test
     void anUnansweredClaimThatIsNeverMentionedAgainExpires() throws Exception {
-        Bare brief = closeLater(new Bare(ZooKeeperStores.of(start(client(address(proxy)))), Duration.ofSeconds(5)));
+        TestStore brief =
+                closeLater(new TestStore(ZooKeeperStores.of(start(client(address(proxy)))), Duration.ofSeconds(5)));
 
         claimWithoutReply(brief, brief.exclusive("x"));
 
@@ -90,9 +91,9 @@ class LostReplyTest extends OnOneServer {
         eventually(() -> assertThat(queues()).isEmpty());
     }
 
-    private void claimWithoutReply(Bare bare, Claim claim) {
+    private void claimWithoutReply(TestStore client, Claim claim) {
         proxy.swallowReplies();
-        CompletableFuture<Answer> answer = bare.store.claim(claim, true);
+        CompletableFuture<Answer> answer = client.store.claim(claim, true);
         eventually(() -> assertThat(queues()).anyMatch(node -> node.contains(claim.id())));
         proxy.heal();
         assertThatThrownBy(() -> get(answer)).hasCauseInstanceOf(StoreUnavailableException.class);

@@ -1,5 +1,6 @@
 package dev.baton.zookeeper;
 
+import dev.baton.zookeeper.internal.format.Layout;
 import java.io.File;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -51,8 +52,8 @@ abstract class OnEmbeddedServer {
         return "127.0.0.1:" + listener.getLocalPort();
     }
 
-    Bare open() {
-        return closeLater(new Bare("zookeeper://" + address()));
+    TestStore open() {
+        return closeLater(new TestStore("zookeeper://" + address()));
     }
 
     DataTree tree() {

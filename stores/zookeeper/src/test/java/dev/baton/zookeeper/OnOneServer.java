@@ -2,6 +2,7 @@ package dev.baton.zookeeper;
 
 import dev.baton.testkit.FaultProxy;
 import dev.baton.testservers.zookeeper.ZooKeeperServer;
+import dev.baton.zookeeper.internal.format.Layout;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -25,10 +26,10 @@ abstract class OnOneServer {
     static final ZooKeeperServer SERVER =
             ZooKeeperServer.start(ZooKeeperServer.NO_FSYNC, "-Dznode.container.checkIntervalMs=86400000");
 
-    private static final CuratorFramework ONLOOKER = client(SERVER.address()).build();
+    private static final CuratorFramework OBSERVER = client(SERVER.address()).build();
 
     static {
-        ONLOOKER.start();
+        OBSERVER.start();
     }
 
     final String path = "/" + UUID.randomUUID();
@@ -42,8 +43,8 @@ abstract class OnOneServer {
         return CuratorFrameworkFactory.builder().connectString(address).retryPolicy(new RetryOneTime(0));
     }
 
-    static CuratorFramework onlooker() {
-        return ONLOOKER;
+    static CuratorFramework observer() {
+        return OBSERVER;
     }
 
     /** Returns an application's client that sees this test's path as its namespace. */
@@ -62,15 +63,15 @@ abstract class OnOneServer {
         return "127.0.0.1:" + proxy.port();
     }
 
-    Bare open() {
-        return closeLater(new Bare(uri));
+    TestStore open() {
+        return closeLater(new TestStore(uri));
     }
 
     List<String> tree() throws Exception {
         List<String> all = new ArrayList<>();
         for (List<String> level = List.of(path); !level.isEmpty(); ) {
             all.addAll(level);
-            List<OpResult> listings = ONLOOKER.getZookeeperClient()
+            List<OpResult> listings = OBSERVER.getZookeeperClient()
                     .getZooKeeper()
                     .multi(level.stream().map(Op::getChildren).toList());
             List<String> next = new ArrayList<>();

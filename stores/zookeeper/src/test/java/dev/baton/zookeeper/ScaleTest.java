@@ -1,7 +1,7 @@
 package dev.baton.zookeeper;
 
-import static dev.baton.zookeeper.Bare.eventually;
-import static dev.baton.zookeeper.Bare.get;
+import static dev.baton.zookeeper.TestStore.eventually;
+import static dev.baton.zookeeper.TestStore.get;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +9,7 @@ import dev.baton.Baton;
 import dev.baton.Hold;
 import dev.baton.spi.Answer;
 import dev.baton.spi.Claim;
+import dev.baton.zookeeper.internal.format.Layout;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,9 +54,9 @@ class ScaleTest extends OnOneServer {
 
     @Test
     void theLongestQueueCanBeListedAndALongerOneIsRefused() {
-        Bare crowd = open();
+        TestStore crowd = open();
         List<Claim> claims = Stream.generate(() -> crowd.exclusive("x"))
-                .limit(QueueDirectory.MAX_CLAIMS)
+                .limit(Layout.MAX_CLAIMS)
                 .toList();
         for (int from = 0; from < claims.size(); from += 1000) {
             crowd.claimAll(claims.subList(from, from + 1000));

@@ -1,10 +1,12 @@
 package dev.baton.zookeeper;
 
-import static dev.baton.zookeeper.Bare.eventually;
+import static dev.baton.zookeeper.TestStore.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.spi.Answer;
 import dev.baton.spi.Claim;
+import dev.baton.zookeeper.internal.format.ClaimName;
+import dev.baton.zookeeper.internal.format.Layout;
 import java.io.File;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -26,25 +28,25 @@ class SequenceOverflowTest {
                 ServerCnxnFactory.createFactory(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         listener.startup(server);
         String uri = "zookeeper://127.0.0.1:" + listener.getLocalPort();
-        try (Bare even = new Bare(uri);
-                Bare odd = new Bare(uri)) {
+        try (TestStore even = new TestStore(uri);
+                TestStore odd = new TestStore(uri)) {
             List<Claim> claims = new ArrayList<>(List.of(even.exclusive("x")));
             even.claim(claims.get(0));
             DataNode directory = server.getZKDatabase().getNode(new Layout("/baton/default").queue("x"));
             synchronized (directory) {
                 directory.stat.setCversion(Integer.MAX_VALUE - 2);
             }
-            List<Bare> turns = List.of(even, odd);
+            List<TestStore> turns = List.of(even, odd);
             for (int i = 1; i < 9; i++) {
                 claims.add(turns.get(i % 2).exclusive("x"));
                 assertThat(turns.get(i % 2).claim(claims.get(i))).isInstanceOf(Answer.Waiting.class);
             }
             assertThat(directory.getChildren())
-                    .filteredOn(name -> ClaimNode.parse(name).overflowed())
+                    .filteredOn(name -> ClaimName.parse(name).overflowed())
                     .hasSize(6);
 
             for (int i = 1; i < 9; i++) {
-                Bare next = turns.get(i % 2);
+                TestStore next = turns.get(i % 2);
                 String id = claims.get(i).id();
                 assertThat(next.renew(claims.get(i))).isInstanceOf(Answer.Waiting.class);
                 turns.get((i - 1) % 2).release(claims.get(i - 1));
@@ -69,6 +71,6 @@ class SequenceOverflowTest {
     }
 
     private static long place(String sequence, long czxid) {
-        return ClaimNode.parse("0a-1_1_1_1_" + sequence).place(czxid);
+        return ClaimName.parse("0a-1_1_1_1_" + sequence).position(czxid);
     }
 }

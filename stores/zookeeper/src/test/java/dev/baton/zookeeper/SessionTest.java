@@ -1,6 +1,6 @@
 package dev.baton.zookeeper;
 
-import static dev.baton.zookeeper.Bare.eventually;
+import static dev.baton.zookeeper.TestStore.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -30,7 +30,7 @@ class SessionTest extends OnOneServer {
     @Test
     void aVanishedHolderIsReplacedAfterItsLeaseAlthoughItsSessionLastsAMinute() throws Exception {
         FaultProxy proxy = proxy();
-        Bare vanishing = closeLater(new Bare(ZooKeeperStores.of(start(client(address(proxy)))), LEASE));
+        TestStore vanishing = closeLater(new TestStore(ZooKeeperStores.of(start(client(address(proxy)))), LEASE));
         Baton next = closeLater(Baton.builder().store(uri).requestTimeout(WAIT).connect());
         Claim claim = vanishing.exclusive("x");
         long asked = System.nanoTime();
@@ -49,51 +49,51 @@ class SessionTest extends OnOneServer {
     @Test
     void aSessionThatIsShorterThanTheLeaseLimitsTrustAndIsPointedOut() {
         CuratorFramework curator = start(client(SERVER.address()).sessionTimeoutMs(8000));
-        Bare bare = closeLater(new Bare(ZooKeeperStores.of(curator), Bare.LONG));
+        TestStore client = closeLater(new TestStore(ZooKeeperStores.of(curator), TestStore.LONG));
 
-        assertThat(((Answer.Granted) bare.attempt("x")).trust()).isEqualTo(Duration.ofSeconds(8));
-        assertThat(Bare.get(bare.store.diagnose()))
+        assertThat(((Answer.Granted) client.attempt("x")).trust()).isEqualTo(Duration.ofSeconds(8));
+        assertThat(TestStore.get(client.store.diagnose()))
                 .anyMatch(
                         finding -> finding.check().equals("session") && finding.severity() == Finding.Severity.WARNING);
     }
 
     @Test
     void aClaimThatIsNotRenewedGoesWhileTheClientsOthersStay() throws Exception {
-        Bare bare = closeLater(new Bare(uri, ROOMY_LEASE));
-        Claim kept = bare.exclusive("kept");
-        bare.claim(kept);
-        bare.claim(bare.exclusive("dropped"));
+        TestStore client = closeLater(new TestStore(uri, ROOMY_LEASE));
+        Claim kept = client.exclusive("kept");
+        client.claim(kept);
+        client.claim(client.exclusive("dropped"));
 
         eventually(() -> {
-            bare.renew(kept);
+            client.renew(kept);
             assertThat(queues()).noneMatch(node -> node.contains("dropped"));
         });
 
-        assertThat(bare.renew(kept)).isInstanceOf(Answer.Granted.class);
+        assertThat(client.renew(kept)).isInstanceOf(Answer.Granted.class);
     }
 
     @Test
     void aRevokedClaimWakesItsClient() {
-        Bare bare = open();
-        Claim claim = bare.exclusive("x");
-        bare.claim(claim);
+        TestStore client = open();
+        Claim claim = client.exclusive("x");
+        client.claim(claim);
 
-        assertThat(Bare.get(open().store.revoke("x", claim.id()))).isTrue();
+        assertThat(TestStore.get(open().store.revoke("x", claim.id()))).isTrue();
 
-        eventually(() -> assertThat(bare.woken).contains(claim.id()));
+        eventually(() -> assertThat(client.woken).contains(claim.id()));
     }
 
     @Test
     void aRevokedClaimGoesAfterItsLeaseWhileTheSessionLives() {
-        Bare operator = open();
-        Bare bare = closeLater(new Bare(uri, ROOMY_LEASE));
-        Claim claim = bare.exclusive("x");
+        TestStore operator = open();
+        TestStore client = closeLater(new TestStore(uri, ROOMY_LEASE));
+        Claim claim = client.exclusive("x");
         long asked = System.nanoTime();
-        bare.claim(claim);
+        client.claim(claim);
 
-        assertThat(Bare.get(operator.store.revoke("x", claim.id()))).isTrue();
+        assertThat(TestStore.get(operator.store.revoke("x", claim.id()))).isTrue();
 
-        eventually(() -> assertThat(bare.renew(claim)).isInstanceOf(Answer.Gone.class));
+        eventually(() -> assertThat(client.renew(claim)).isInstanceOf(Answer.Gone.class));
         assertThat(Duration.ofNanos(System.nanoTime() - asked)).isGreaterThan(ROOMY_LEASE);
         eventually(() -> assertThat(queues()).isEmpty());
     }
@@ -101,11 +101,11 @@ class SessionTest extends OnOneServer {
     @Test
     void closingLeavesTheApplicationsClientOpenAndNothingOnItAfterTheLease() throws Exception {
         CuratorFramework curator = start(client(SERVER.address()));
-        Bare bare = new Bare(ZooKeeperStores.of(curator), LEASE);
+        TestStore client = new TestStore(ZooKeeperStores.of(curator), LEASE);
         long asked = System.nanoTime();
-        bare.attempt("x");
+        client.attempt("x");
 
-        bare.close();
+        client.close();
 
         eventually(() -> assertThat(inUse()).isEmpty());
         assertThat(Duration.ofNanos(System.nanoTime() - asked)).isGreaterThan(LEASE);
@@ -118,7 +118,7 @@ class SessionTest extends OnOneServer {
         CuratorFramework curator = start(client(address(proxy)).sessionTimeoutMs(4000));
         Baton expiring = closeLater(Baton.builder()
                 .store(ZooKeeperStores.of(curator))
-                .lease(Bare.LONG)
+                .lease(TestStore.LONG)
                 .requestTimeout(Duration.ofSeconds(10))
                 .connect());
         Baton other = closeLater(Baton.builder().store(uri).requestTimeout(WAIT).connect());
@@ -128,7 +128,7 @@ class SessionTest extends OnOneServer {
 
         proxy.refuse();
 
-        assertThat(Bare.get(bothValid)).isFalse();
+        assertThat(TestStore.get(bothValid)).isFalse();
         proxy.heal();
         assertThatThrownBy(hold::close).isInstanceOf(LockLostException.class);
         next.join().close();
@@ -142,7 +142,7 @@ class SessionTest extends OnOneServer {
     void aCallThatMeetsTheEndOfItsSessionDoesNotDeadlockTheStore() throws Exception {
         FaultProxy proxy = proxy();
         CuratorFramework curator = start(client(address(proxy)));
-        Bare bare = closeLater(new Bare(ZooKeeperStores.of(curator), Bare.LONG));
+        TestStore client = closeLater(new TestStore(ZooKeeperStores.of(curator), TestStore.LONG));
         ZooKeeper session = curator.getZookeeperClient().getZooKeeper();
         CompletableFuture<Void> eventsHeld = new CompletableFuture<>();
         CompletableFuture<Void> eventsGoOn = new CompletableFuture<>();
@@ -153,25 +153,25 @@ class SessionTest extends OnOneServer {
                     eventsGoOn.join();
                 },
                 null);
-        Bare.get(eventsHeld);
+        TestStore.get(eventsHeld);
         proxy.stall();
-        bare.store.inspect("x");
+        client.store.inspect("x");
 
         session.getTestable().injectSessionExpiration();
         Thread.sleep(20);
         eventsGoOn.completeOnTimeout(null, 20, TimeUnit.MILLISECONDS);
-        Bare.get(CompletableFuture.runAsync(() -> bare.store.inspect("x")));
+        TestStore.get(CompletableFuture.runAsync(() -> client.store.inspect("x")));
 
         proxy.heal();
-        eventually(() -> assertThat(bare.attempt("x")).isInstanceOf(Answer.Granted.class));
+        eventually(() -> assertThat(client.attempt("x")).isInstanceOf(Answer.Granted.class));
     }
 
     @Test
     void twoStoresOnOneClientDoNotTakeEachOthersWatches() {
         CuratorFramework curator = start(client(SERVER.address()));
-        Bare holder = open();
-        Bare leaving = closeLater(new Bare(ZooKeeperStores.of(curator), Bare.LONG));
-        Bare staying = closeLater(new Bare(ZooKeeperStores.of(curator), Bare.LONG));
+        TestStore holder = open();
+        TestStore leaving = closeLater(new TestStore(ZooKeeperStores.of(curator), TestStore.LONG));
+        TestStore staying = closeLater(new TestStore(ZooKeeperStores.of(curator), TestStore.LONG));
         Claim held = holder.exclusive("x");
         Claim withdrawn = leaving.shared("x");
         Claim reader = staying.shared("x");
@@ -180,7 +180,7 @@ class SessionTest extends OnOneServer {
         leaving.claim(withdrawn);
 
         leaving.release(withdrawn);
-        Bare.get(leaving.store.time());
+        TestStore.get(leaving.store.time());
         holder.release(held);
 
         eventually(() -> assertThat(staying.notices).containsKey(reader.id()));

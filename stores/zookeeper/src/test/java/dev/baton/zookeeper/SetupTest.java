@@ -31,12 +31,12 @@ class SetupTest extends OnOneServer {
 
     @Test
     void manyClientsSetUpOneNamespaceAtOnce() {
-        List<CompletableFuture<Bare>> opening = Stream.generate(
-                        () -> CompletableFuture.supplyAsync(() -> new Bare(uri), task -> new Thread(task).start()))
+        List<CompletableFuture<TestStore>> opening = Stream.generate(
+                        () -> CompletableFuture.supplyAsync(() -> new TestStore(uri), task -> new Thread(task).start()))
                 .limit(6)
                 .toList();
-        List<Bare> clients =
-                opening.stream().map(Bare::get).map(this::closeLater).toList();
+        List<TestStore> clients =
+                opening.stream().map(TestStore::get).map(this::closeLater).toList();
 
         assertThat(clients.stream().map(client -> client.attempt("x")))
                 .filteredOn(Answer.Granted.class::isInstance)
@@ -45,11 +45,12 @@ class SetupTest extends OnOneServer {
 
     @Test
     void credentialsShutEveryoneElseOutOfEveryZnode() throws Exception {
-        Bare owner = closeLater(new Bare(as("ann:s%40cret")));
+        TestStore owner = closeLater(new TestStore(as("ann:s%40cret")));
         owner.attempt("x");
-        Bare.get(owner.store.cells().orElseThrow().compareAndSet("k", null, "v", null));
+        TestStore.get(owner.store.cells().orElseThrow().compareAndSet("k", null, "v", null));
         CuratorFramework ann = start(client(SERVER.address()).authorization("digest", "ann:s@cret".getBytes(UTF_8)));
-        assertThat(closeLater(new Bare(ZooKeeperStores.of(ann), Bare.LONG)).attempt("x"))
+        assertThat(closeLater(new TestStore(ZooKeeperStores.of(ann), TestStore.LONG))
+                        .attempt("x"))
                 .isInstanceOf(Answer.Busy.class);
 
         List<String> nodes = ZKUtil.listSubTreeBFS(ann.getZookeeperClient().getZooKeeper(), path);
@@ -57,7 +58,7 @@ class SetupTest extends OnOneServer {
         assertThat(nodes)
                 .contains(layout.queue("x"), layout.cell("k"))
                 .allSatisfy(
-                        node -> assertThatThrownBy(() -> onlooker().getData().forPath(node))
+                        node -> assertThatThrownBy(() -> observer().getData().forPath(node))
                                 .isInstanceOf(KeeperException.NoAuthException.class));
         for (String stranger : List.of(uri, as("ann:mistyped"))) {
             assertThatThrownBy(() -> builder(stranger).connect())
@@ -78,7 +79,7 @@ class SetupTest extends OnOneServer {
                                 .collect(Collectors.toList());
                     }
                 }));
-        closeLater(new Bare(ZooKeeperStores.of(curator), Bare.LONG)).attempt("x");
+        closeLater(new TestStore(ZooKeeperStores.of(curator), TestStore.LONG)).attempt("x");
 
         Inspector reader = closeLater(builder(uri).inspect());
 
@@ -90,10 +91,10 @@ class SetupTest extends OnOneServer {
 
     @Test
     void aChrootInTheConnectStringIsTheSamePlaceAsAPathInTheUri() throws Exception {
-        Bare direct = open();
+        TestStore direct = open();
         CuratorFramework curator = closeLater(client(SERVER.address() + path).build());
         curator.start();
-        Bare chrooted = closeLater(new Bare(ZooKeeperStores.of(curator), Bare.LONG));
+        TestStore chrooted = closeLater(new TestStore(ZooKeeperStores.of(curator), TestStore.LONG));
         Claim held = direct.exclusive("x");
         Claim waiter = chrooted.exclusive("x");
         direct.claim(held);
@@ -102,13 +103,13 @@ class SetupTest extends OnOneServer {
         assertThat(chrooted.claim(waiter)).isInstanceOf(Answer.Waiting.class);
         direct.release(held);
 
-        Bare.eventually(() -> assertThat(chrooted.notices).containsKey(waiter.id()));
+        TestStore.eventually(() -> assertThat(chrooted.notices).containsKey(waiter.id()));
         assertThat(direct.attempt("y")).isInstanceOf(Answer.Busy.class);
     }
 
     @Test
     void aNewerFormatAndForeignDataAreRefusedAndLeftAlone() throws Exception {
-        onlooker().create().creatingParentsIfNeeded().forPath(layout.root(), "2".getBytes(UTF_8));
+        observer().create().creatingParentsIfNeeded().forPath(layout.root(), "2".getBytes(UTF_8));
         assertThatThrownBy(() -> builder(uri).connect())
                 .isInstanceOf(StoreSetupException.class)
                 .hasMessageContaining("format version 2");
@@ -118,18 +119,18 @@ class SetupTest extends OnOneServer {
                         && finding.detail().contains("format version 2"));
         assertThatThrownBy(() -> inspector.show("x")).hasMessageContaining("format version 2");
 
-        onlooker().setData().forPath(layout.root(), "someone's".getBytes(UTF_8));
+        observer().setData().forPath(layout.root(), "someone's".getBytes(UTF_8));
         assertThatThrownBy(() -> builder(uri).connect())
                 .isInstanceOf(StoreSetupException.class)
                 .hasMessageContaining("not Baton's");
-        assertThat(onlooker().getChildren().forPath(layout.root())).isEmpty();
+        assertThat(observer().getChildren().forPath(layout.root())).isEmpty();
     }
 
     @Test
     void lookingSetsNothingUpAndLeavesNothing() throws Exception {
         Inspector inspector = closeLater(builder(uri).inspect());
         look(inspector);
-        assertThat(onlooker().checkExists().forPath(path)).isNull();
+        assertThat(observer().checkExists().forPath(path)).isNull();
 
         open();
         List<String> before = tree();

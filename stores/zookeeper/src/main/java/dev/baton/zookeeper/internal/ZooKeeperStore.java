@@ -1,0 +1,182 @@
+package dev.baton.zookeeper.internal;
+
+import dev.baton.StoreSetupException;
+import dev.baton.StoreUnavailableException;
+import dev.baton.inspect.Finding;
+import dev.baton.spi.Answer;
+import dev.baton.spi.Cells;
+import dev.baton.spi.Claim;
+import dev.baton.spi.Page;
+import dev.baton.spi.Store;
+import dev.baton.spi.StoreContext;
+import dev.baton.spi.StoredClaim;
+import dev.baton.support.Threads;
+import dev.baton.zookeeper.internal.client.CallDispatcher;
+import dev.baton.zookeeper.internal.client.Client;
+import dev.baton.zookeeper.internal.client.Connection;
+import dev.baton.zookeeper.internal.client.DeferredDeletes;
+import dev.baton.zookeeper.internal.client.Monitor;
+import dev.baton.zookeeper.internal.client.ServerClock;
+import dev.baton.zookeeper.internal.client.Watches;
+import dev.baton.zookeeper.internal.client.Znodes;
+import dev.baton.zookeeper.internal.format.Layout;
+import dev.baton.zookeeper.internal.format.Znode;
+import dev.baton.zookeeper.internal.queue.Claims;
+import dev.baton.zookeeper.internal.queue.SessionBudget;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.curator.framework.state.ConnectionStateListener;
+import org.jspecify.annotations.Nullable;
+
+/** The ZooKeeper store. It puts the parts together, and passes each call to one of them. */
+public final class ZooKeeperStore implements Store {
+    private final CuratorFramework curator;
+    private final Client client;
+    private final CallDispatcher calls;
+    /** Accepts calls even if the format is unknown, so that the doctor can report that. */
+    private final CallDispatcher diagnosticCalls;
+
+    private final Claims claims;
+    private final Watches watches;
+    private final ZooKeeperCells cells;
+    private final Housekeeping housekeeping;
+    private final ConnectionStateListener onReconnection;
+
+    /**
+     * Opens a store on a started client.
+     *
+     * @param owned whether the client was made for this store, and is closed with it
+     * @param path the parent of Baton's znodes; empty for ZooKeeper's root
+     */
+    public static Store open(CuratorFramework curator, boolean owned, String path, StoreContext context) {
+        try {
+            Layout layout = new Layout(path + "/baton/" + context.namespace());
+            Monitor monitor = new Monitor();
+            Connection connection = new Connection(curator, owned, monitor);
+            CallDispatcher calls = new CallDispatcher(monitor, connection);
+            NamespaceSetup setup = new NamespaceSetup(curator, layout, connection, calls, context);
+            setup.awaitConnection();
+            Znodes znodes = context.lookOnly() ? setup.look() : setup.prepare();
+            Client client = new Client(
+                    context, layout, monitor, connection, znodes, new ServerClock(), new DeferredDeletes(znodes));
+            return new ZooKeeperStore(curator, owned, client, calls).start(setup);
+        } catch (RuntimeException e) {
+            if (owned) {
+                // Closing waits for a server that may be silent.
+                Threads.daemons("zookeeper").newThread(curator::close).start();
+            }
+            throw e;
+        }
+    }
+
+    private ZooKeeperStore(CuratorFramework curator, boolean owned, Client client, CallDispatcher calls) {
+        this.curator = curator;
+        this.client = client;
+        this.calls = calls;
+        this.diagnosticCalls = new CallDispatcher(client.monitor(), client.connection());
+        this.claims = new Claims(client, new SessionBudget(curator.getZookeeperClient()));
+        this.watches = new Watches(client);
+        this.cells = new ZooKeeperCells(client, calls, watches);
+        Runnable periodicWork = () -> {
+            watches.repair();
+            cells.sweepIfDue();
+        };
+        this.housekeeping = new Housekeeping(client, claims, owned, periodicWork, owned ? curator::close : () -> {});
+        this.onReconnection = (changed, state) -> {
+            if (state.isConnected()) {
+                client.context().listener().wakeAll();
+            }
+        };
+    }
+
+    private Store start(NamespaceSetup setup) {
+        housekeeping.start();
+        try {
+            if (client.context().lookOnly()) {
+                setup.unreadable().ifPresent(problem -> calls.close(() -> new StoreSetupException(problem)));
+            } else {
+                setup.await(() -> {
+                    watches.add(client.layout().revoked(), this::wakeRevoked);
+                    return claims.beginLease();
+                });
+                curator.getConnectionStateListenable().addListener(onReconnection);
+            }
+            return this;
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    private void wakeRevoked() {
+        calls.call(() -> client.znodes()
+                        .read(client.layout().revoked())
+                        .thenApply(last -> last.map(Znode::text).filter(claims::contains)))
+                .thenAccept(id -> id.ifPresent(client.context().listener()::wake));
+    }
+
+    @Override
+    public CompletableFuture<Answer> claim(Claim claim, boolean queue) {
+        return calls.call(() -> claims.claim(claim, queue));
+    }
+
+    @Override
+    public List<CompletableFuture<Answer>> renew(List<Claim> batch) {
+        return calls.callEach(batch.size(), () -> claims.renew(batch));
+    }
+
+    @Override
+    public CompletableFuture<Void> release(Claim claim) {
+        return calls.call(() -> claims.release(claim));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> revoke(String name, String claimId) {
+        return calls.call(() -> new Inspection(client).revoke(name, claimId));
+    }
+
+    @Override
+    public CompletableFuture<List<StoredClaim>> inspect(String name) {
+        return calls.call(() -> new Inspection(client).inspect(name));
+    }
+
+    @Override
+    public CompletableFuture<Page<StoredClaim>> list(String prefix, @Nullable String cursor) {
+        return calls.call(() -> new Inspection(client).list(prefix, cursor));
+    }
+
+    /** Uses this machine's clock if the client may not write. {@link #diagnose} reports that. */
+    @Override
+    public CompletableFuture<Instant> time() {
+        return diagnosticCalls.call(
+                () -> client.catchUp().thenApply(current -> client.clock().now()));
+    }
+
+    @Override
+    public CompletableFuture<List<Finding>> diagnose() {
+        Diagnosis diagnosis = new Diagnosis(client);
+        return diagnosis
+                .ofServers(curator.getZookeeperClient().getCurrentConnectionString())
+                .thenCombine(
+                        diagnosticCalls.call(diagnosis::ofSession),
+                        (servers, session) -> Stream.concat(servers.stream(), session.stream())
+                                .toList());
+    }
+
+    @Override
+    public Optional<Cells> cells() {
+        return Optional.of(cells);
+    }
+
+    @Override
+    public void close() {
+        curator.getConnectionStateListenable().removeListener(onReconnection);
+        calls.close(() -> new StoreUnavailableException("The ZooKeeper store is closed"));
+        client.monitor().run(watches::removeAll);
+        housekeeping.close();
+    }
+}

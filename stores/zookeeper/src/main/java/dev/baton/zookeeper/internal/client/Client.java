@@ -1,0 +1,43 @@
+package dev.baton.zookeeper.internal.client;
+
+import dev.baton.spi.StoreContext;
+import dev.baton.zookeeper.internal.format.Layout;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.KeeperException.Code;
+import org.apache.zookeeper.Op;
+import org.apache.zookeeper.OpResult;
+
+/** The objects that all parts of one open store share. */
+public record Client(
+        StoreContext context,
+        Layout layout,
+        Monitor monitor,
+        Connection connection,
+        Znodes znodes,
+        ServerClock clock,
+        DeferredDeletes deferredDeletes) {
+
+    /** Reads the server's clock with a transaction that leaves nothing behind. */
+    public CompletableFuture<Instant> readServerTime() {
+        String path = layout.lease(context.clientId());
+        return znodes.write(List.of(
+                        znodes.create(path, Znodes.EMPTY, CreateMode.EPHEMERAL),
+                        Op.setData(path, Znodes.EMPTY, Znodes.ANY_VERSION),
+                        Op.delete(path, Znodes.ANY_VERSION)))
+                .thenApply(results -> {
+                    clock.observe(((OpResult.SetDataResult) results.get(1)).getStat());
+                    return clock.now();
+                });
+    }
+
+    /**
+     * Sets the clock, and makes later reads see every write that has completed. A {@code sync} cannot do that, because a
+     * deposed leader still answers it. For a client that only inspects, a missing namespace or right is not a failure.
+     */
+    public CompletableFuture<?> catchUp() {
+        return context.lookOnly() ? Failures.succeeds(readServerTime(), Code.NONODE, Code.NOAUTH) : readServerTime();
+    }
+}

@@ -1,0 +1,226 @@
+package dev.baton.zookeeper.internal.queue;
+
+import dev.baton.zookeeper.internal.client.Client;
+import dev.baton.zookeeper.internal.client.Futures;
+import dev.baton.zookeeper.internal.client.Znodes;
+import dev.baton.zookeeper.internal.format.ClaimData;
+import dev.baton.zookeeper.internal.queue.QueueView.Entry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.apache.zookeeper.WatchedEvent;
+import org.apache.zookeeper.Watcher;
+
+/**
+ * Watches the claims that block a waiter: the nearest ones that together leave no room for it. The waiter cannot be granted
+ * before one of them changes, so a release wakes only the clients that are next.
+ */
+final class Blockers implements Watcher {
+    private final Client client;
+    private final QueueView view;
+    private final PeerLeases peers;
+    private final Waiters waiters;
+    /** The claims for which a watch was requested, by their paths. */
+    private final Map<String, Entry> watches = new HashMap<>();
+
+    private int session;
+    /** Whether a watched claim has left, so that unwatched ones ahead of it have probably left too. */
+    private boolean outdated;
+
+    private boolean verifying;
+    private boolean checkingLeases;
+    private long leasesLastUntil = System.nanoTime();
+
+    Blockers(Client client, QueueView view, PeerLeases peers, Waiters waiters) {
+        this.client = client;
+        this.view = view;
+        this.peers = peers;
+        this.waiters = waiters;
+    }
+
+    /**
+     * Tells whether a waiter that does not fit is really blocked, by claims that exist, are watched and have not expired.
+     * If that is not known yet, this starts the reads that will tell, and calls {@link Waiters#advance} after them.
+     */
+    boolean confirm(OwnClaim waiter) {
+        if (session != client.connection().session()) {
+            session = client.connection().session();
+            forgetWatches();
+        }
+        boolean confirmed = true;
+        long left = client.context().lease().toNanos();
+        Set<String> unchecked = new HashSet<>();
+        for (Entry blocker : blockersOf(waiter)) {
+            if (blocker.own == null) {
+                watch(blocker);
+                long leaseLeft = peers.left(blocker.node.lease());
+                if (leaseLeft == 0) {
+                    unchecked.add(blocker.node.lease());
+                }
+                left = Math.min(left, leaseLeft);
+                confirmed &= blocker.watched != null;
+            }
+        }
+        verify(waiter);
+        checkLeases(waiter, unchecked);
+        leasesLastUntil = System.nanoTime() + left;
+        return confirmed && unchecked.isEmpty();
+    }
+
+    /** Returns how soon a blocker's lease may run out. No watch reports that. */
+    Duration recheck() {
+        long least = client.context().lease().toNanos() / 100;
+        return Duration.ofNanos(Math.max(least, leasesLastUntil - System.nanoTime()));
+    }
+
+    /** Tells whether that time has come, and no check is under way. */
+    boolean isDue(long now) {
+        return !checkingLeases && now - leasesLastUntil >= 0;
+    }
+
+    /**
+     * Returns the blockers, and one more claim ahead of them. When that one leaves, the view is verified while the last
+     * holder is still working, so that its release needs no further round trip. Until the view is verified, the extra
+     * claim has probably left already, so it is not watched.
+     */
+    private List<Entry> blockersOf(OwnClaim waiter) {
+        long excess = (long) waiter.claim.weight() - view.capacity();
+        List<Entry> nearest = new ArrayList<>();
+        List<Entry> blockers = new ArrayList<>();
+        for (Entry entry : view.ahead(waiter).descendingMap().values()) {
+            if (excess > 0) {
+                if (!outdated && !verifying && view.weightOf(entry) + waiter.claim.weight() > view.capacity()) {
+                    blockers.add(entry);
+                }
+                break;
+            }
+            nearest.add(entry);
+            excess += view.weightOf(entry);
+        }
+        // Light claims between the waiter and a heavy one, such as readers behind a writer, make no difference.
+        for (Entry entry : nearest) {
+            if (view.weightOf(entry) < excess) {
+                excess -= view.weightOf(entry);
+            } else {
+                blockers.add(entry);
+            }
+        }
+        return blockers;
+    }
+
+    private void watch(Entry entry) {
+        String path = view.pathOf(entry);
+        if (entry.equals(watches.put(path, entry))) {
+            return;
+        }
+        client.znodes()
+                .read(path, this)
+                .thenAccept(node -> {
+                    view.update(entry, node.orElse(null));
+                    if (node.isEmpty()) {
+                        watches.remove(path, entry);
+                        outdated = true;
+                    } else if (entry.equals(watches.get(path))) {
+                        entry.watched = ClaimData.of(node.get());
+                    }
+                })
+                .whenComplete((done, failure) -> {
+                    if (failure == null) {
+                        waiters.advance();
+                    } else {
+                        watches.remove(path, entry);
+                        waiters.fail(failure);
+                    }
+                });
+    }
+
+    @Override
+    public void process(WatchedEvent event) {
+        if (event.getPath() == null) {
+            return;
+        }
+        client.monitor().run(() -> {
+            Entry entry = watches.remove(event.getPath());
+            if (entry != null) {
+                entry.watched = null;
+                if (event.getType() == Event.EventType.NodeDeleted) {
+                    view.update(entry, null);
+                    outdated = true;
+                }
+                waiters.advance();
+            }
+        });
+    }
+
+    /** Finds the claims that have left, with one request. Watching them one by one would take a round trip for each. */
+    private void verify(OwnClaim waiter) {
+        if (!outdated || verifying) {
+            return;
+        }
+        outdated = false;
+        List<Entry> unwatched = view.ahead(waiter).values().stream()
+                .filter(entry -> entry.own == null && !watches.containsKey(view.pathOf(entry)))
+                .toList();
+        if (unwatched.isEmpty()) {
+            return;
+        }
+        verifying = true;
+        client.znodes().readAll(unwatched.stream().map(view::pathOf).toList()).whenComplete((nodes, failure) -> {
+            verifying = false;
+            if (failure == null) {
+                unwatched.forEach(entry -> view.update(entry, nodes.get(view.pathOf(entry))));
+                waiters.advance();
+            }
+        });
+    }
+
+    private void checkLeases(OwnClaim waiter, Set<String> leases) {
+        if (leases.isEmpty() || checkingLeases) {
+            return;
+        }
+        checkingLeases = true;
+        Futures.each(List.copyOf(leases), lease -> evictIfExpired(lease, waiter))
+                .whenComplete((done, failure) -> {
+                    checkingLeases = false;
+                    if (failure == null) {
+                        waiters.advance();
+                    } else {
+                        waiters.fail(failure);
+                    }
+                });
+    }
+
+    private CompletableFuture<Void> evictIfExpired(String lease, OwnClaim waiter) {
+        return peers.isAlive(lease).thenAccept(alive -> {
+            for (Entry entry :
+                    alive ? List.<Entry>of() : List.copyOf(view.ahead(waiter).values())) {
+                if (entry.own == null && entry.node.lease().equals(lease)) {
+                    view.update(entry, null);
+                    client.znodes().delete(view.pathOf(entry), Znodes.ANY_VERSION);
+                }
+            }
+        });
+    }
+
+    void unwatchAll() {
+        watches.keySet().forEach(client.znodes()::unwatch);
+        forgetWatches();
+    }
+
+    /** Makes the next {@link #confirm} read the blockers and their leases again. */
+    void forgetWhatWasRead() {
+        watches.values().forEach(entry -> peers.forget(entry.node.lease()));
+        forgetWatches();
+    }
+
+    private void forgetWatches() {
+        watches.values().forEach(entry -> entry.watched = null);
+        watches.clear();
+        outdated = false;
+    }
+}

@@ -1,0 +1,197 @@
+package dev.baton.zookeeper.internal.queue;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.baton.spi.Answer;
+import dev.baton.spi.Claim;
+import dev.baton.zookeeper.internal.client.Client;
+import dev.baton.zookeeper.internal.queue.OwnClaim.State;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All claims of this client. They share one {@link OwnLease}, so the server cannot expire them one by one, and this class
+ * does that. It also repeats each deletion until it is confirmed, because a live session would keep the znode for ever.
+ */
+public final class Claims {
+    private final Client client;
+    private final SessionBudget budget;
+    private final PeerLeases peers;
+    private final Map<String, OwnClaim> byId = new HashMap<>();
+    private final Map<String, QueueDirectory> directories = new HashMap<>();
+    private int leases;
+    private @Nullable OwnLease lease;
+
+    public Claims(Client client, SessionBudget budget) {
+        this.client = client;
+        this.budget = budget;
+        this.peers = new PeerLeases(client);
+    }
+
+    /** Creates a lease. The first one also shows that this client may write. */
+    public CompletableFuture<OwnLease.Extension> beginLease() {
+        lease = new OwnLease(client, ++leases);
+        return lease.begin();
+    }
+
+    /** Returns the lease for new claims. */
+    OwnLease lease() {
+        if (lease == null || lease.hasEnded()) {
+            beginLease();
+        }
+        return requireNonNull(lease);
+    }
+
+    /** Gives up the lease, once there are no claims. */
+    public void endLease() {
+        if (lease != null) {
+            lease.abandon();
+            lease = null;
+        }
+    }
+
+    @Nullable
+    OwnClaim get(String id) {
+        return byId.get(id);
+    }
+
+    public boolean contains(String id) {
+        return byId.containsKey(id);
+    }
+
+    boolean hasEnded(String id) {
+        OwnClaim own = byId.get(id);
+        return own != null && own.state == State.ENDED;
+    }
+
+    public boolean isEmpty() {
+        return byId.isEmpty();
+    }
+
+    /** Tells whether any claim has yet to be released or to expire. */
+    public boolean anyLive() {
+        return byId.values().stream().anyMatch(own -> own.state != State.ENDED);
+    }
+
+    public CompletableFuture<Answer> claim(Claim claim, boolean queue) {
+        QueueDirectory directory =
+                directories.computeIfAbsent(claim.name(), name -> new QueueDirectory(client, name, this, peers));
+        OwnClaim own = new OwnClaim(claim, queue, directory, client.context().lease());
+        byId.put(claim.id(), own);
+        CompletableFuture<Answer> answer = own.creation
+                .thenCompose(trust -> directory.waiters.ask(own, trust))
+                .thenCompose(first -> withdrawIfRefused(own, first));
+        own.firstAnswer = answer;
+        answer.whenComplete((first, failure) -> own.firstAnswer = null);
+        directory.add(own, budget);
+        return answer;
+    }
+
+    /** Deletes the znode of a claim whose answer says that it was not stored. */
+    CompletableFuture<Answer> withdrawIfRefused(OwnClaim own, Answer answer) {
+        if (answer instanceof Answer.Busy) {
+            return end(own).thenApply(done -> answer);
+        }
+        if (!(answer instanceof Answer.Mismatch)) {
+            return completedFuture(answer);
+        }
+        own.directory.waiters.leave(own, State.LOST);
+        own.directory.waiters.advance();
+        return own.directory
+                .delete(own)
+                .thenCompose(done -> new StaleDirectories(client, peers).clear(own.directory.path(), own.made))
+                .thenCompose(capacity -> {
+                    boolean wanted = own.state != State.ENDED && !own.released;
+                    forget(own);
+                    if (capacity.isPresent() && capacity.getAsInt() != own.claim.capacity()) {
+                        return completedFuture(new Answer.Mismatch(capacity.getAsInt()));
+                    }
+                    return wanted ? claim(own.claim, own.queue) : completedFuture(new Answer.Gone());
+                });
+    }
+
+    public List<CompletableFuture<Answer>> renew(List<Claim> batch) {
+        return new Renewals(client, this).renew(batch);
+    }
+
+    public CompletableFuture<Void> release(Claim claim) {
+        OwnClaim own = byId.get(claim.id());
+        if (own == null) {
+            return completedFuture(null);
+        }
+        own.released = true;
+        if (own.firstAnswer == null) {
+            return end(own).thenRun(() -> {});
+        }
+        // Calls must take effect in order: the claim, then this release, then all later claims.
+        CompletableFuture<CompletableFuture<Void>> begun = own.firstAnswer.handle((first, failure) -> {
+            own.firstAnswer = null;
+            return release(claim);
+        });
+        own.directory.holdBackUntil(begun);
+        return begun.thenCompose(removal -> removal);
+    }
+
+    /** Ends a claim, and returns the current attempt to delete its znode. */
+    CompletableFuture<?> end(OwnClaim own) {
+        Waiters waiters = own.directory.waiters;
+        boolean held = own.state == State.GRANTED;
+        waiters.leave(own, State.ENDED);
+        CompletableFuture<?> removal = own.removal;
+        if (removal == null || removal.isCompletedExceptionally()) {
+            removal = own.directory.delete(own).thenRun(() -> forget(own));
+            own.removal = removal;
+        }
+        waiters.advance();
+        if (held) {
+            waiters.answerWaiters();
+        }
+        return removal;
+    }
+
+    private void forget(OwnClaim own) {
+        if (byId.remove(own.claim.id(), own)) {
+            budget.free(own);
+            if (own.directory.forgetOne()) {
+                directories.remove(own.claim.name());
+            }
+        }
+    }
+
+    /** Expires claims, repeats failed deletions, checks the leases of blockers, and reports claims whose lease has ended. */
+    public void sweep() {
+        long now = System.nanoTime();
+        List<OwnClaim> due = byId.values().stream()
+                .filter(own -> isOver(own, now) || isOrphaned(own))
+                .toList();
+        // All leave first, so that none of them is granted the position of another.
+        due.stream().filter(OwnClaim::isQueued).forEach(own -> own.directory.waiters.lose(own));
+        for (OwnClaim own : due) {
+            if (isOver(own, now)) {
+                end(own);
+            } else {
+                own.directory.waiters.advance();
+            }
+        }
+        // The engine's renewal may be too late, since it may have been scheduled before the waiter was first in line.
+        directories.values().stream()
+                .map(directory -> directory.waiters)
+                .filter(waiters -> waiters.isDue(now))
+                .toList()
+                .forEach(Waiters::advance);
+
+        peers.forgetOutdated();
+    }
+
+    private static boolean isOver(OwnClaim own, long now) {
+        return own.state == State.ENDED || now - own.deadline >= 0;
+    }
+
+    private static boolean isOrphaned(OwnClaim own) {
+        return own.isQueued() && own.lease != null && own.lease.hasEnded();
+    }
+}

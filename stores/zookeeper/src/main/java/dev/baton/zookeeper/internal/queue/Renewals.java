@@ -1,0 +1,115 @@
+package dev.baton.zookeeper.internal.queue;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.baton.spi.Answer;
+import dev.baton.spi.Claim;
+import dev.baton.zookeeper.internal.client.Client;
+import dev.baton.zookeeper.internal.client.Failures;
+import dev.baton.zookeeper.internal.client.Futures;
+import dev.baton.zookeeper.internal.format.ClaimData;
+import dev.baton.zookeeper.internal.format.Znode;
+import dev.baton.zookeeper.internal.queue.OwnClaim.State;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.apache.zookeeper.KeeperException.Code;
+import org.apache.zookeeper.Op;
+import org.jspecify.annotations.Nullable;
+
+/** Renews any number of claims with one write. Reads after it show whether each claim still exists and is not revoked. */
+record Renewals(Client client, Claims claims) {
+    private static final Answer GONE = new Answer.Gone();
+
+    List<CompletableFuture<Answer>> renew(List<Claim> batch) {
+        Map<String, String> paths = new HashMap<>();
+        for (Claim claim : batch) {
+            OwnClaim own = claims.get(claim.id());
+            if (own != null && isLive(own)) {
+                paths.put(claim.id(), own.path());
+            }
+        }
+        CompletableFuture<OwnLease.Extension> extension =
+                paths.isEmpty() ? new CompletableFuture<>() : claims.lease().write(List.of());
+        CompletableFuture<Map<String, Znode>> nodes = client.znodes().readAll(List.copyOf(paths.values()));
+        List<CompletableFuture<Answer>> answers = new ArrayList<>(batch.size());
+        for (Claim claim : batch) {
+            OwnClaim own = claims.get(claim.id());
+            String path = paths.get(claim.id());
+            if (own == null) {
+                answers.add(completedFuture(GONE));
+            } else if (path == null) {
+                answers.add(locateFirst(own, claim));
+            } else {
+                // Replies come in order, so the extension has ended when the reads have.
+                answers.add(nodes.thenCompose(found -> isLive(own)
+                        ? extension.thenCompose(extended -> renewed(own, claim, extended, found.get(path)))
+                        : completedFuture(GONE)));
+            }
+        }
+        return answers;
+    }
+
+    private static boolean isLive(OwnClaim own) {
+        return own.isQueued() && own.lease != null && !own.lease.hasEnded() && System.nanoTime() - own.deadline < 0;
+    }
+
+    /** Renews a claim that is not known to be in its queue, after finding out whether it is. */
+    private CompletableFuture<Answer> locateFirst(OwnClaim own, Claim claim) {
+        if (own.state == State.NEW) {
+            return Futures.after(own.creation, failure -> renewOne(claim));
+        }
+        if (own.state != State.UNKNOWN) {
+            return completedFuture(GONE);
+        }
+        return own.directory.locate(own).thenCompose(located -> {
+            Waiters waiters = own.directory.waiters;
+            if (own.state == State.UNKNOWN && own.node == null) {
+                claims.end(own);
+            } else if (own.state == State.UNKNOWN) {
+                own.ticket = waiters.view.nextTicket();
+                waiters.enter(own, false);
+            }
+            return renewOne(claim);
+        });
+    }
+
+    private CompletableFuture<Answer> renewOne(Claim claim) {
+        return renew(List.of(claim)).get(0);
+    }
+
+    private CompletableFuture<Answer> renewed(
+            OwnClaim own, Claim claim, OwnLease.Extension extension, @Nullable Znode found) {
+        if (found == null) {
+            claims.end(own);
+            return completedFuture(GONE);
+        }
+        ClaimData stored = ClaimData.of(found);
+        if (stored.revoked()) {
+            return completedFuture(new Answer.Revoked());
+        }
+        own.deadline = extension.sent() + client.context().lease().toNanos();
+        ClaimData wanted =
+                new ClaimData(Math.min(stored.weight(), claim.weight()), false, own.grantedAt, claim.label());
+        if (wanted.equals(stored)) {
+            return answer(own, claim, wanted, extension);
+        }
+        // The version keeps this from overwriting a revocation.
+        Op update = Op.setData(own.path(), wanted.bytes(), found.stat().getVersion());
+        return Failures.succeeds(client.znodes().write(List.of(update)), Code.BADVERSION, Code.NONODE)
+                .thenCompose(written -> written ? answer(own, claim, wanted, extension) : renewOne(claim));
+    }
+
+    private CompletableFuture<Answer> answer(
+            OwnClaim own, Claim claim, ClaimData stored, OwnLease.Extension extension) {
+        Waiters waiters = own.directory.waiters;
+        boolean lighter = stored.weight() < own.claim.weight();
+        own.claim = new Claim(claim.name(), claim.id(), stored.weight(), claim.capacity(), claim.label());
+        if (lighter) {
+            waiters.advance();
+        }
+        return waiters.ask(own, extension.trust()).thenCompose(answer -> claims.withdrawIfRefused(own, answer));
+    }
+}

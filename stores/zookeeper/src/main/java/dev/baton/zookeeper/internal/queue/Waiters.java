@@ -1,0 +1,221 @@
+package dev.baton.zookeeper.internal.queue;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.spi.Answer;
+import dev.baton.zookeeper.internal.client.Client;
+import dev.baton.zookeeper.internal.queue.OwnClaim.State;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides when this client's claims of one name are granted. Only the first waiting claim looks at the queue, because the
+ * others cannot be granted before it. So the cost of a hand-over does not depend on how many wait.
+ */
+final class Waiters {
+    /** Grants are decided in this process, so a notification cannot come from an outdated server. */
+    private static final String TERM = "zookeeper";
+    /** A notification is only a hint, so the first waiter reads its blockers again whenever it is renewed. */
+    private static final Duration FIRST_WAITERS_RECHECK = Duration.ofSeconds(3);
+
+    private final Client client;
+    final QueueView view;
+    private final Blockers blockers;
+    private final TreeMap<Long, OwnClaim> waiting = new TreeMap<>();
+    /** The claims whose {@link OwnClaim#decision} may still be open. */
+    private List<OwnClaim> asking = new ArrayList<>();
+
+    private boolean advancing;
+    private boolean changed;
+
+    Waiters(Client client, String path, Predicate<String> ended, PeerLeases peers) {
+        this.client = client;
+        this.view = new QueueView(client.znodes(), path, ended, this);
+        this.blockers = new Blockers(client, view, peers, this);
+    }
+
+    /** Starts the read that a new claim will need, without waiting until its znode has been created. */
+    void prepareForNewClaim() {
+        if (waiting.isEmpty()) {
+            view.list();
+        } else {
+            view.countOccasionally();
+        }
+    }
+
+    /** Adds a claim whose znode exists. */
+    void enter(OwnClaim own, boolean creator) {
+        own.state = State.WAITING;
+        waiting.put(own.position(), own);
+        view.add(own, creator);
+    }
+
+    /** Takes a claim out of the queue. Its successors in this client need not wait until its znode is deleted. */
+    void leave(OwnClaim own, State next) {
+        State was = own.state;
+        boolean queued = own.isQueued();
+        own.state = was == State.ENDED ? was : next;
+        if (queued) {
+            waiting.remove(own.position(), own);
+            view.remove(own);
+        }
+        decide(own);
+    }
+
+    /** Removes a claim whose znode or lease has gone, and tells the engine. */
+    void lose(OwnClaim own) {
+        leave(own, State.LOST);
+        client.monitor().outside(() -> client.context().listener().wake(own.claim.id()));
+    }
+
+    /** Tells how a claim stands, as soon as that is known. */
+    CompletableFuture<Answer> ask(OwnClaim own, Duration trust) {
+        if (own.state != State.WAITING) {
+            return CompletableFuture.completedFuture(answer(own, trust));
+        }
+        if (own.waited && own.position() == waiting.firstKey()) {
+            blockers.forgetWhatWasRead();
+        }
+        if (own.decision == null) {
+            own.decision = new CompletableFuture<>();
+            asking.add(own);
+        }
+        CompletableFuture<Answer> answer = own.decision.thenApply(decided -> answer(own, trust));
+        advance();
+        return answer;
+    }
+
+    private Answer answer(OwnClaim own, Duration trust) {
+        if (own.state == State.GRANTED) {
+            return new Answer.Granted(own.czxid, trust);
+        }
+        if (own.state != State.WAITING) {
+            return new Answer.Gone();
+        }
+        if (own.claim.capacity() != view.capacity()) {
+            return new Answer.Mismatch(view.capacity());
+        }
+        if (!own.queue) {
+            return new Answer.Busy(Duration.ZERO, view.holder());
+        }
+        own.waited = true;
+        Duration recheck = blockers.recheck();
+        boolean next = own.position() == waiting.firstKey() && recheck.compareTo(FIRST_WAITERS_RECHECK) > 0;
+        return new Answer.Waiting(trust, next ? FIRST_WAITERS_RECHECK : recheck, TERM, view.holder());
+    }
+
+    /** Tells whether a lease that keeps the first waiter out may have run out. */
+    boolean isDue(long now) {
+        return !waiting.isEmpty() && blockers.isDue(now);
+    }
+
+    /** Grants the claims that fit, and watches what blocks the first of the others. Called after every change. */
+    void advance() {
+        changed = true;
+        if (advancing) {
+            return;
+        }
+        advancing = true;
+        try {
+            while (changed) {
+                changed = false;
+                if (grantWhatFits()) {
+                    takeAsking().forEach(Waiters::decide);
+                }
+            }
+        } finally {
+            advancing = false;
+        }
+    }
+
+    /** Returns whether all claims that still wait are known to be blocked. */
+    private boolean grantWhatFits() {
+        while (!waiting.isEmpty()) {
+            OwnClaim first = waiting.firstEntry().getValue();
+            if (requireNonNull(first.lease).hasEnded()) {
+                lose(first);
+            } else if (!view.covers(first)) {
+                view.list();
+                return false;
+            } else if (first.claim.capacity() != view.capacity()) {
+                decide(first);
+                if (first.isQueued()) {
+                    lose(first);
+                }
+            } else if (view.fits(first)) {
+                grant(first);
+            } else {
+                return blockers.confirm(first);
+            }
+        }
+        blockers.unwatchAll();
+        return true;
+    }
+
+    private void grant(OwnClaim own) {
+        waiting.remove(own.position());
+        own.state = State.GRANTED;
+        if (own.waited) {
+            own.grantedAt = client.clock().now().toEpochMilli();
+            client.monitor()
+                    .outside(
+                            () -> client.context().listener().granted(own.claim.id(), own.czxid, TERM, Answer.UNKNOWN));
+        }
+        decide(own);
+    }
+
+    /**
+     * Answers the claims that may wait, from what is known so far. Called at each release, because a busy queue might
+     * never stand still long enough for a full check. It does nothing if the first waiter may fit.
+     */
+    void answerWaiters() {
+        if (view.capacity() != QueueView.UNKNOWN
+                && !waiting.isEmpty()
+                && !view.fits(waiting.firstEntry().getValue())) {
+            for (OwnClaim own : takeAsking()) {
+                if (own.queue) {
+                    decide(own);
+                } else if (own.decision != null) {
+                    asking.add(own);
+                }
+            }
+        }
+    }
+
+    /** Passes on the failure of a read. The next renewal tries again. */
+    void fail(Throwable failure) {
+        for (OwnClaim own : takeAsking()) {
+            CompletableFuture<Void> decision = takeDecision(own);
+            if (decision != null) {
+                decision.completeExceptionally(failure);
+            }
+        }
+    }
+
+    private List<OwnClaim> takeAsking() {
+        if (asking.isEmpty()) {
+            return List.of();
+        }
+        List<OwnClaim> taken = asking;
+        asking = new ArrayList<>();
+        return taken;
+    }
+
+    private static void decide(OwnClaim own) {
+        CompletableFuture<Void> decision = takeDecision(own);
+        if (decision != null) {
+            decision.complete(null);
+        }
+    }
+
+    private static @Nullable CompletableFuture<Void> takeDecision(OwnClaim own) {
+        CompletableFuture<Void> decision = own.decision;
+        own.decision = null;
+        return decision;
+    }
+}
