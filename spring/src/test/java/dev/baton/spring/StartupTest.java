@@ -41,8 +41,7 @@ class StartupTest {
     static Stream<Arguments> mistakes() {
         return Stream.of(
                 arguments(UnknownParameter.class, "#cod is not a parameter. The method has #code"),
-                arguments(UnknownProperty.class, "Item has no public property cod"),
-                arguments(Unquoted.class, "goes in single quotes"),
+                arguments(Unquoted.class, "in single quotes"),
                 arguments(PrivateMethod.class, "cannot intercept a private method"),
                 arguments(FinalMethod.class, "cannot intercept a final method"),
                 arguments(FinalClass.class, "final class"),
@@ -211,11 +210,6 @@ class StartupTest {
 
     @Lazy
     static class LazyTypo extends UnknownParameter {}
-
-    static class UnknownProperty {
-        @WithLock("#items.!['stock:' + cod]")
-        void work(List<NamesTest.Item> items) {}
-    }
 
     static class Unquoted {
         @WithLock("stock")

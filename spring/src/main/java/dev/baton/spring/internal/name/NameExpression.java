@@ -11,11 +11,13 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableBeanFactory;
 import org.springframework.context.expression.BeanFactoryResolver;
 import org.springframework.core.DefaultParameterNameDiscoverer;
-import org.springframework.core.ResolvableType;
+import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.core.annotation.MergedAnnotationPredicates;
 import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
 import org.springframework.expression.ExpressionException;
 import org.springframework.expression.ParseException;
+import org.springframework.expression.spel.ast.VariableReference;
 import org.springframework.expression.spel.standard.SpelExpression;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
 import org.springframework.expression.spel.support.StandardEvaluationContext;
@@ -23,9 +25,10 @@ import org.springframework.expression.spel.support.StandardTypeLocator;
 import org.springframework.util.Assert;
 import org.springframework.util.CollectionUtils;
 
-/** One expression of a {@link WithLock}. Only its own text is ever parsed: arguments and properties stay values. */
+/** A SpEL expression that gives names. Only the annotation's text is parsed, and never an argument or a property. */
 public final class NameExpression {
     private static final SpelExpressionParser PARSER = new SpelExpressionParser();
+    private static final StrictText STRICT = new StrictText();
 
     private final String text;
     private final SpelExpression expression;
@@ -39,19 +42,20 @@ public final class NameExpression {
         this.positions = positions(method);
         shared.setTypeLocator(new StandardTypeLocator(beans.getBeanClassLoader()));
         shared.setBeanResolver(new BeanFactoryResolver(beans));
-        Map<String, ResolvableType> variables = new HashMap<>();
-        positions.forEach((name, position) -> variables.put(name, ResolvableType.forMethodParameter(method, position)));
+        STRICT.installIn(shared);
         try {
-            this.expression = PARSER.parseRaw(text);
-            ResolvableType type =
-                    new ExpressionTypes(variables, shared.getTypeLocator(), beans).of(expression.getAST());
-            this.givesSeveral = NameText.isSeveral(type.toClass());
-            CheckedPart.insertBelow(expression.getAST());
+            SpelExpression written = PARSER.parseRaw(text);
+            new ExpressionCheck(positions.keySet()).check(written.getAST());
+            this.expression = PARSER.parseRaw(StrictText.withChecks(written));
         } catch (ParseException problem) {
-            throw explained(problem.getSimpleMessage() + ". " + ExpressionTypes.QUOTE_TEXT, problem);
+            throw explained(problem.getSimpleMessage() + ". " + ExpressionCheck.QUOTE_TEXT, problem);
         } catch (ExpressionException | IllegalArgumentException problem) {
             throw explained(problem.getMessage(), problem);
         }
+        Integer whole = positions.get(text.strip().substring(1));
+        this.givesSeveral = expression.getAST() instanceof VariableReference
+                && whole != null
+                && NameText.isSeveral(method.getParameterTypes()[whole]);
     }
 
     private static Map<String, Integer> positions(Method method) {
@@ -61,13 +65,15 @@ public final class NameExpression {
             positions.put("a" + i, i);
         }
         addParameterNames(method, positions);
-        // An inherited annotation speaks of the parameters as its own method names them.
-        Object source = MergedAnnotations.from(method, SearchStrategy.TYPE_HIERARCHY)
-                .get(WithLock.class)
-                .getSource();
-        if (source instanceof Method annotated) {
-            addParameterNames(annotated, positions);
-        }
+        // An inherited annotation uses the parameter names of the method that it is written on.
+        MergedAnnotations.from(method, SearchStrategy.TYPE_HIERARCHY).stream()
+                .filter(annotation -> annotation.getType().getPackage().equals(WithLock.class.getPackage()))
+                .filter(MergedAnnotationPredicates.unique(MergedAnnotation::getType))
+                .forEach(annotation -> {
+                    if (annotation.getSource() instanceof Method annotated) {
+                        addParameterNames(annotated, positions);
+                    }
+                });
         return positions;
     }
 
@@ -80,6 +86,7 @@ public final class NameExpression {
         }
     }
 
+    /** Returns whether this is simply a collection or array parameter. For anything else, only a call can tell. */
     public boolean givesSeveral() {
         return givesSeveral;
     }
@@ -88,6 +95,9 @@ public final class NameExpression {
         StandardEvaluationContext call = new StandardEvaluationContext() {
             @Override
             public @Nullable Object lookupVariable(String name) {
+                if (name.equals(StrictText.VARIABLE)) {
+                    return STRICT;
+                }
                 Integer position = positions.get(name);
                 return position == null ? null : arguments[position];
             }

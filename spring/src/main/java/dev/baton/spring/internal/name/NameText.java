@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
-/** Turns a value into part of a name, if all processes would agree on its text. */
+/** Turns a value into part of a name, provided that its text is the same in all processes. */
 public final class NameText {
     private static final ClassValue<Boolean> HAS_TEXT = new ClassValue<>() {
         @Override
@@ -33,11 +33,16 @@ public final class NameText {
             throw new IllegalArgumentException("a collection or array cannot be part of one name."
                     + " For a lock on each element, write #ids.!['prefix:' + #this]");
         }
-        if (!HAS_TEXT.get(value.getClass())) {
-            throw new IllegalArgumentException(value.getClass().getName()
-                    + " has no toString() of its own, so each instance would get another lock. Use its id");
-        }
+        requireOwnText(value);
         return value.toString();
+    }
+
+    /** Refuses a value whose text is its address. An array passes, because a call may spread it into its elements. */
+    static void requireOwnText(Object value) {
+        if (!value.getClass().isArray() && !HAS_TEXT.get(value.getClass())) {
+            throw new IllegalArgumentException(value.getClass().getName()
+                    + " has no toString() of its own, so each process would get a different name. Use its id");
+        }
     }
 
     /** A {@code Path} is iterable too, but is one value. */

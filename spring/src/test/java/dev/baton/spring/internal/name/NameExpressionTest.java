@@ -32,20 +32,11 @@ class NameExpressionTest {
             'stock:' + code           | code refers to nothing
             #p4                       | #p4 is not a parameter
             #this                     | #this is not a parameter
-            #code.toLowercase()       | String has no public method toLowercase
             #code.substring(#form)    | #form is not a parameter
-            #days[0].yaer             | LocalDate has no public property yaer
-            #days.get(0).month.nmae   | Month has no public property nmae
-            #byKey['k'].yaer          | LocalDate has no public property yaer
-            #days.?[yaer > 1].size()  | LocalDate has no public property yaer
-            #days.?[year > 1].![yaer] | LocalDate has no public property yaer
-            #days[idx]                | idx refers to nothing
             #code ?: #fallback        | #fallback is not a parameter
-            @nobody.name()            | no bean named nobody
-            T(no.Such).name()         | no.Such
             #code = 'a'               | is not allowed
             """)
-    void findsTyposWithoutEvaluating(String text, String why) {
+    void findsMistakesWithoutEvaluating(String text, String why) {
         assertThatIllegalArgumentException().isThrownBy(() -> parse(text, SELL)).withMessageContaining(why);
     }
 
@@ -56,6 +47,8 @@ class NameExpressionTest {
             #days.^[year > 1].dayOfMonth      | 2
             #days.?[year > 1].![#this.year]   | 2030
             #byKey[k].leapYear ? 'a' : #code  | x
+            #anything + 7                     | 2030-01-027
+            'a+b:'+(1+2*3-1)+-1+(+2^2)        | a+b:6-14
             #anything.year                    | 2030
             #code?.toUpperCase()              | X
             #byKey.keySet().iterator().next() | k
@@ -65,6 +58,25 @@ class NameExpressionTest {
         parse(text, SELL).addNames(ARGUMENTS, names);
 
         assertThat(names).containsExactly(name);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', commentCharacter = '%', textBlock = """
+            #days[0].yaer ?: 'none'                | yaer
+            #code.toLowercase()                    | toLowercase
+            @nobody.name()                         | nobody
+            #byKey['absent'] + ':a'                | is null
+            #byKey['absent'] + #anything           | is null
+            'a%s%s'.formatted(1, #byKey['absent']) | is null
+            #days.iterator().toString()            | has no toString()
+            'a%s'.formatted(#days.iterator())      | has no toString()
+            """)
+    void otherMistakesFailTheCall(String text, String why) {
+        NameExpression expression = parse(text, SELL);
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> expression.addNames(ARGUMENTS, new ArrayList<>()))
+                .withMessageContaining(why);
     }
 
     @Test
