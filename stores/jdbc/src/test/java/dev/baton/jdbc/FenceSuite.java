@@ -2,6 +2,7 @@ package dev.baton.jdbc;
 
 import static dev.baton.jdbc.Waits.PATIENCE;
 import static dev.baton.jdbc.Waits.join;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,9 +14,12 @@ import dev.baton.testkit.Child;
 import dev.baton.testkit.ChildJvm;
 import dev.baton.testkit.Poll;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.concurrent.CompletableFuture;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Order;
 
 /** The fence. Most holds here come from another store, as they may. */
@@ -111,6 +115,88 @@ interface FenceSuite extends Sandboxed.Source {
         assertThatThrownBy(() -> JdbcFence.check(transaction(db), exclusive))
                 .isInstanceOf(StoreSetupException.class)
                 .hasMessageContaining("JdbcFence.createTable");
+    }
+
+    @Sandboxed
+    default void aSnapshotThatMissesAnEarlierHoldersCommitFailsTheCheck(Sandbox db) throws Exception {
+        createTable(db);
+        db.execute("CREATE TABLE stock (units INTEGER)", "INSERT INTO stock VALUES (100)");
+        if (db.server == null) {
+            db.execute("PRAGMA journal_mode = WAL");
+        }
+        Baton locks = memory(db);
+        // The name has no row in the first round, and has one in the second.
+        for (int round = 0; round < 2; round++) {
+            Connection stale = snapshot(db);
+            try (Hold earlier = locks.lock("stock").acquire(PATIENCE)) {
+                Seller.sell(db.open(), earlier);
+            }
+            try (Hold hold = locks.lock("stock").acquire(PATIENCE)) {
+                assertThatThrownBy(() -> JdbcFence.check(stale, hold)).isInstanceOf(SQLException.class);
+                stale.rollback();
+                Connection current = snapshot(db);
+                JdbcFence.check(current, hold);
+                current.commit();
+            }
+        }
+    }
+
+    private static Connection snapshot(Sandbox db) throws SQLException {
+        Connection connection = transaction(db);
+        if (db.server != null) {
+            connection.setTransactionIsolation(
+                    db.dialect.equals("h2")
+                            ? Connection.TRANSACTION_SERIALIZABLE
+                            : Connection.TRANSACTION_REPEATABLE_READ);
+        }
+        Sandbox.number(connection, "SELECT units FROM stock");
+        return connection;
+    }
+
+    @Sandboxed
+    default void oldRowsAreDeletedAndTheirStaleHoldersStayRefused(Sandbox db) throws Exception {
+        createTable(db);
+        Baton locks = memory(db);
+        Hold longHeld = locks.lock("long").acquire(PATIENCE);
+        Hold stale = closed(locks.lock("old").acquire(PATIENCE));
+        Hold successor = closed(locks.lock("old").acquire(PATIENCE));
+        Connection connection = transaction(db);
+        JdbcFence.check(connection, longHeld);
+        JdbcFence.check(connection, successor);
+        insertNewerRows(connection, Math.max(successor.token(), longHeld.token()), 10_020);
+        connection.commit();
+
+        DataSource pool = db.pool(1);
+        JdbcFence.createTable(pool);
+        assertThat(Poll.within(PATIENCE, () -> rows(db) == 10_001))
+                .as("10,000 names and the greatest pruned token remain")
+                .isTrue();
+
+        assertThatThrownBy(() -> JdbcFence.check(connection, stale)).isInstanceOf(StaleTokenException.class);
+        connection.rollback();
+        JdbcFence.check(connection, longHeld);
+    }
+
+    private static void insertNewerRows(Connection connection, long above, int count) throws SQLException {
+        int rowsAtOnce = 20;
+        String values = String.join(", ", Collections.nCopies(rowsAtOnce, "(?, ?)"));
+        try (PreparedStatement insert = connection.prepareStatement("INSERT INTO baton_fence VALUES " + values)) {
+            for (int row = 0; row < count; row++) {
+                insert.setBytes(2 * (row % rowsAtOnce) + 1, ("order:" + row).getBytes(UTF_8));
+                insert.setLong(2 * (row % rowsAtOnce) + 2, above + 1 + row);
+                if (row % rowsAtOnce == rowsAtOnce - 1) {
+                    insert.executeUpdate();
+                }
+            }
+        }
+    }
+
+    private static long rows(Sandbox db) {
+        try {
+            return db.number("SELECT COUNT(*) FROM baton_fence");
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     private static void createTable(Sandbox db) {
