@@ -14,6 +14,7 @@ public final class MySqlServer extends SqlServer {
     private final Program program;
     private final List<String> arguments;
     private final Path setupScript;
+    private volatile boolean readOnly;
 
     private MySqlServer(Program program, String... arguments) {
         super(program.label());
@@ -24,6 +25,7 @@ public final class MySqlServer extends SqlServer {
                 directory().resolve("setup.sql"),
                 String.join(
                         ";\n",
+                        "SET sql_log_bin = 0",
                         "CREATE DATABASE IF NOT EXISTS " + DATABASE,
                         "CREATE USER IF NOT EXISTS " + account + " IDENTIFIED BY '" + PASSWORD + "'",
                         "GRANT ALL ON *.* TO " + account + " WITH GRANT OPTION",
@@ -37,19 +39,56 @@ public final class MySqlServer extends SqlServer {
 
     /** Starts MySQL, which is optional: see {@link Needs}. */
     public static MySqlServer startMySql(String... arguments) {
-        return started(new MySqlServer(Program.MYSQL, arguments));
+        return start(Program.MYSQL, arguments);
+    }
+
+    /** Starts MariaDB or one of the versions of MySQL. */
+    public static MySqlServer start(Program program, String... arguments) {
+        return started(new MySqlServer(program, arguments));
+    }
+
+    /** Starts the first node of a new Galera cluster. */
+    public static MySqlServer startGalera() {
+        return startMariaDb(
+                "--wsrep-on=ON",
+                "--wsrep-new-cluster",
+                "--wsrep-provider=/usr/lib/galera/libgalera_smm.so",
+                "--wsrep-cluster-address=gcomm://",
+                "--wsrep-node-address=" + Ports.HOST,
+                "--wsrep-provider-options=gcache.size=8M;gmcast.listen_addr=tcp://" + Ports.HOST + ":"
+                        + Ports.reserve(),
+                "--binlog-format=ROW");
+    }
+
+    /** Starts two servers that write binary logs, so that each can be the replica of the other. */
+    static List<MySqlServer> startPair(Program program) {
+        List<MySqlServer> pair = List.of(
+                new MySqlServer(program, "--server-id=1", "--log-bin=binlog", "--relay-log=relay"),
+                new MySqlServer(program, "--server-id=2", "--log-bin=binlog", "--relay-log=relay"));
+        startAll(pair);
+        return pair;
+    }
+
+    /** Sets {@code read_only}, now and after each restart. */
+    public void setReadOnly(boolean readOnly) {
+        this.readOnly = readOnly;
+        if (isAlive()) {
+            execute("SET GLOBAL read_only = " + (readOnly ? 1 : 0));
+        }
     }
 
     @Override
     public String uri(String database, String user, String password) {
         // MariaDB's driver insists on TLS unless told otherwise, and only MySQL makes itself a certificate.
-        return url(program.label(), database, user, password) + (program == Program.MYSQL ? "" : "&sslMode=disable");
+        return program == Program.MARIADB
+                ? url("mariadb", database, user, password) + "&sslMode=disable"
+                : url("mysql", database, user, password);
     }
 
     @Override
     protected void initialize() {
         Child.run(
-                program == Program.MYSQL
+                program != Program.MARIADB
                         ? commandLine(program.path(), "--initialize-insecure")
                         : commandLine(program.path("mariadb-install-db"), "--skip-test-db"));
     }
@@ -62,8 +101,9 @@ public final class MySqlServer extends SqlServer {
                 "--port=" + port(),
                 "--socket=" + directory().resolve("socket"),
                 "--init-file=" + setupScript,
-                "--max-connections=500");
-        if (program == Program.MYSQL) {
+                "--max-connections=500",
+                "--read-only=" + (readOnly ? "ON" : "OFF"));
+        if (program == Program.MYSQL || program == Program.MYSQL_8_0) {
             command.add("--mysqlx=OFF");
         }
         command.addAll(arguments);

@@ -12,16 +12,36 @@ import java.util.List;
 
 /** PostgreSQL, with password authentication. */
 public final class PostgresServer extends SqlServer {
+    private final Program program;
     private final List<String> arguments;
+    /** The port of the primary that an empty server copies and then follows, or 0. */
+    private volatile int primaryPort;
 
-    private PostgresServer(String... arguments) {
+    private PostgresServer(Program program, String... arguments) {
         super("postgresql");
+        this.program = program;
         this.arguments = List.of(arguments);
     }
 
     /** Starts the server with further arguments, such as {@code --max_connections=20}. */
     public static PostgresServer start(String... arguments) {
-        return started(new PostgresServer(arguments));
+        return start(Program.POSTGRESQL, arguments);
+    }
+
+    /** Starts a particular version. */
+    public static PostgresServer start(Program program, String... arguments) {
+        return started(new PostgresServer(program, arguments));
+    }
+
+    /** Returns a server that has not been started, for {@link #restartAsStandby}. */
+    static PostgresServer unstarted() {
+        return new PostgresServer(Program.POSTGRESQL);
+    }
+
+    /** Drops this server's data, and starts it as a standby of the primary on that port. */
+    void restartAsStandby(int port) {
+        primaryPort = port;
+        restartEmpty();
     }
 
     @Override
@@ -33,8 +53,18 @@ public final class PostgresServer extends SqlServer {
     protected void initialize() {
         Path password = Scratch.write(directory().resolve("password"), PASSWORD);
         Unprivileged.handOver(directory());
+        if (primaryPort != 0) {
+            Child.run(Unprivileged.command(
+                    program.path("pg_basebackup"),
+                    "--dbname=postgresql://" + USER + ":" + PASSWORD + "@" + Ports.HOST + ":" + primaryPort,
+                    "--pgdata=" + data(),
+                    "--write-recovery-conf",
+                    "--checkpoint=fast",
+                    "--no-sync"));
+            return;
+        }
         Child.run(Unprivileged.command(
-                Program.POSTGRESQL.path(),
+                program.path(),
                 "--pgdata=" + data(),
                 "--username=" + USER,
                 "--pwfile=" + password,
@@ -65,8 +95,8 @@ public final class PostgresServer extends SqlServer {
         return command;
     }
 
-    private static List<String> postgres(String... arguments) {
-        List<String> command = Unprivileged.command(Program.POSTGRESQL.path("postgres"));
+    private List<String> postgres(String... arguments) {
+        List<String> command = Unprivileged.command(program.path("postgres"));
         command.addAll(List.of(arguments));
         return command;
     }

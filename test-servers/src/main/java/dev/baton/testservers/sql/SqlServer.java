@@ -3,6 +3,7 @@ package dev.baton.testservers.sql;
 import dev.baton.testkit.servers.Server;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 
@@ -40,6 +41,17 @@ public abstract class SqlServer extends Server {
             }
         } catch (SQLException e) {
             throw new IllegalStateException("A statement failed on " + this, e);
+        }
+    }
+
+    /** Returns one column of the first row of a query, or an empty string if there is no row. */
+    final String query(String sql, int column) {
+        try (Connection connection = connect();
+                Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(sql)) {
+            return rows.next() ? String.valueOf(rows.getString(column)) : "";
+        } catch (SQLException e) {
+            throw new IllegalStateException("A query failed on " + this, e);
         }
     }
 
