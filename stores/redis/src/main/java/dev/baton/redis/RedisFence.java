@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.Hold;
 import dev.baton.StaleTokenException;
+import dev.baton.redis.internal.connection.Reply;
+import dev.baton.redis.internal.script.Script;
+import dev.baton.redis.internal.topology.KeyLayout;
 import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.sync.RedisScriptingCommands;
@@ -17,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads and writes string keys in Redis on behalf of a hold, and refuses a holder once a successor has done either. A read
- * counts because the successor's next write will rest on it. The hold may come from any store.
+ * counts because the successor's next write depends on it. The hold may come from any store.
  *
  * <pre>{@code
  * RedisFence fence = RedisFence.on(connection);
@@ -34,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RedisFence {
     private static final String KEY = "baton:fence";
-    private static final String SCRIPT = Script.source("fence");
+    private static final String SCRIPT = Script.read("fence");
 
     private final RedisScriptingCommands<String, String> redis;
     private final UnaryOperator<String> fenceOf;
@@ -51,7 +54,7 @@ public final class RedisFence {
 
     /** Returns the fence of the data in a cluster. Keys that must be fenced together need the same hash tag. */
     public static RedisFence on(StatefulRedisClusterConnection<String, String> connection) {
-        return new RedisFence(connection.sync(), key -> KEY + ":" + SlotTags.of(SlotHash.getSlot(key.getBytes(UTF_8))));
+        return new RedisFence(connection.sync(), key -> KEY + ":" + KeyLayout.hashTagOf(SlotHash.getSlot(key.getBytes(UTF_8))));
     }
 
     /** Runs {@code GET}, and shuts out all earlier holders. Returns null if the key is absent. */
@@ -79,7 +82,7 @@ public final class RedisFence {
         tokens.forEach((name, token) -> arguments.addAll(List.of(name, token.toString())));
         arguments.addAll(List.of(command));
         String[] keys = {fenceOf.apply(key), key};
-        Row reply = new Row(redis.eval(SCRIPT, ScriptOutputType.MULTI, keys, arguments.toArray(String[]::new)));
+        Reply reply = new Reply(redis.eval(SCRIPT, ScriptOutputType.MULTI, keys, arguments.toArray(String[]::new)));
         if (reply.text(0).equals("stale")) {
             throw new StaleTokenException(reply.text(1), hold.token(reply.text(1)), Long.parseLong(reply.text(2)));
         }

@@ -1,5 +1,8 @@
 package dev.baton.redis;
 
+import dev.baton.redis.internal.connection.ClientSettings;
+import dev.baton.redis.internal.connection.Guard;
+import dev.baton.redis.internal.connection.RedisRuntime;
 import dev.baton.spi.Store;
 import dev.baton.spi.StoreContext;
 import dev.baton.spi.StoreFactory;
@@ -11,10 +14,10 @@ import java.util.function.Supplier;
 public final class RedisStoreFactory implements StoreFactory {
 
     private final Supplier<ClientSettings> settings;
-    private final Function<Session, Store> opener;
+    private final Function<RedisRuntime, Store> opener;
     private final Guard guard;
 
-    RedisStoreFactory(Supplier<ClientSettings> settings, Function<Session, Store> opener, Guard guard) {
+    RedisStoreFactory(Supplier<ClientSettings> settings, Function<RedisRuntime, Store> opener, Guard guard) {
         this.settings = settings;
         this.opener = opener;
         this.guard = guard;
@@ -36,6 +39,6 @@ public final class RedisStoreFactory implements StoreFactory {
 
     @Override
     public Store open(StoreContext context) {
-        return opener.apply(new Session(context, guard, settings.get()));
+        return opener.apply(new RedisRuntime(context, guard, settings.get()));
     }
 }

@@ -1,5 +1,8 @@
 package dev.baton.redis;
 
+import dev.baton.redis.internal.connection.ClientSettings;
+import dev.baton.redis.internal.connection.Guard;
+import dev.baton.redis.internal.connection.RedisRuntime;
 import dev.baton.spi.Store;
 import dev.baton.spi.StoreFactory;
 import dev.baton.spi.StoreProvider;
@@ -38,7 +41,7 @@ public final class RedisStoreProvider implements StoreProvider {
             throw new IllegalArgumentException(
                     "Only a redis-sentinel:// URI takes a name after #; write a # in a password as %23");
         }
-        Function<Session, Store> opener;
+        Function<RedisRuntime, Store> opener;
         if (sentinel) {
             opener = RedisStores.primaryAt(watchedPrimary(uri));
         } else if (uri.scheme().endsWith("-cluster")) {

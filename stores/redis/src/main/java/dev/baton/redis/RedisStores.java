@@ -1,5 +1,13 @@
 package dev.baton.redis;
 
+import dev.baton.redis.internal.connection.ClientSettings;
+import dev.baton.redis.internal.connection.Guard;
+import dev.baton.redis.internal.connection.RedisRuntime;
+import dev.baton.redis.internal.redlock.RedlockStore;
+import dev.baton.redis.internal.store.RedisStore;
+import dev.baton.redis.internal.topology.ClusterTopology;
+import dev.baton.redis.internal.topology.SentinelTopology;
+import dev.baton.redis.internal.topology.SingleServer;
 import dev.baton.spi.Store;
 import dev.baton.support.StoreUri.Address;
 import io.lettuce.core.AbstractRedisClient;
@@ -62,16 +70,19 @@ public final class RedisStores {
         return new RedisStoreFactory(() -> ClientSettings.copiedFrom(client), redlockAt(servers), Guard.DEFAULT);
     }
 
-    static Function<Session, Store> primaryAt(RedisURI uri) {
-        Topology.Factory topology = uri.getSentinels().isEmpty() ? OneServer.at(requireHost(uri)) : Sentinels.at(uri);
-        return session -> RedisStore.open(session, topology);
+    static Function<RedisRuntime, Store> primaryAt(RedisURI uri) {
+        if (!uri.getSentinels().isEmpty()) {
+            return runtime -> RedisStore.open(runtime, (same, listener) -> new SentinelTopology(same, listener, uri));
+        }
+        requireHost(uri);
+        return runtime -> RedisStore.open(runtime, (same, listener) -> new SingleServer(same, listener, uri, info -> {}));
     }
 
-    static Function<Session, Store> clusterAt(List<RedisURI> seeds) {
-        return session -> RedisStore.open(session, Shards.at(seeds));
+    static Function<RedisRuntime, Store> clusterAt(List<RedisURI> seeds) {
+        return runtime -> RedisStore.open(runtime, (same, listener) -> new ClusterTopology(same, listener, seeds));
     }
 
-    static Function<Session, Store> redlockAt(List<RedisURI> servers) {
+    static Function<RedisRuntime, Store> redlockAt(List<RedisURI> servers) {
         if (servers.size() < FEWEST_FOR_REDLOCK) {
             throw new IllegalArgumentException("Redlock needs at least three independent servers, but got "
                     + servers.size() + ". For one server, use redis://");
@@ -85,7 +96,7 @@ public final class RedisStores {
             }
         }
         List<RedisURI> copy = List.copyOf(servers);
-        return session -> RedlockStore.open(session, copy);
+        return runtime -> RedlockStore.open(runtime, copy);
     }
 
     private static RedisURI requireHost(RedisURI uri) {

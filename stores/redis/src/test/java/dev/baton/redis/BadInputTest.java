@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class BadInputTest extends Scene {
+class BadInputTest extends RedisTestBase {
 
     /** Nothing connects here: a URI is checked before any I/O. */
     @ParameterizedTest
@@ -82,7 +82,7 @@ class BadInputTest extends Scene {
         RedlockServers servers = own(RedlockServers.start(2));
         int alias = own(servers.route()).to(servers.servers().get(0)).port();
 
-        assertThatThrownBy(() -> own(new Bare(Uris.with(servers.uri() + ",127.0.0.1:" + alias, NO_GUARD))))
+        assertThatThrownBy(() -> own(new BareClient(Uris.with(servers.uri() + ",127.0.0.1:" + alias, NO_GUARD))))
                 .isInstanceOf(StoreSetupException.class)
                 .hasMessageContaining("are the same server");
     }
@@ -137,7 +137,7 @@ class BadInputTest extends Scene {
     @Test
     void aDamagedRecordStopsNoOtherName() {
         RedisServer server = own(RedisServer.start());
-        Bare client = own(new Bare(Uris.with(server.uri(), NO_GUARD)));
+        BareClient client = own(new BareClient(Uris.with(server.uri(), NO_GUARD)));
         List<Claim> claims =
                 List.of(client.exclusive("before"), client.exclusive("damaged"), client.exclusive("after"));
         client.claimAll(claims);

@@ -56,7 +56,7 @@ final class Contention implements AutoCloseable {
     /** Waits for a hold that was asked for after this call. */
     void awaitProgress() {
         long start = System.nanoTime();
-        Scene.eventually(() -> {
+        RedisTestBase.eventually(() -> {
             contenders.forEach(contender -> contender.getNow(null));
             synchronized (this) {
                 assertThat(latestAskedAt - start).isPositive();
@@ -69,6 +69,6 @@ final class Contention implements AutoCloseable {
     public void close() {
         stopped = true;
         threads.shutdown();
-        contenders.forEach(Scene::join);
+        contenders.forEach(RedisTestBase::join);
     }
 }

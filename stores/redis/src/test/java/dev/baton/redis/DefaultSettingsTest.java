@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * off here, which is the worst case: it cannot learn of that, and stays valid for as long as it ever may.
  */
 @Execution(CONCURRENT)
-class DefaultSettingsTest extends Scene {
+class DefaultSettingsTest extends RedisTestBase {
     private static final Duration LEASE = Duration.ofSeconds(10);
     private static final RedisSetup SETUP =
             RedisSetup.defaults().withPeerProxies().withFailureTimeout(Duration.ofSeconds(4));
@@ -37,7 +37,7 @@ class DefaultSettingsTest extends Scene {
     @Test
     void aKilledHolderIsReplacedWithinALeaseAndThreeSeconds() {
         RedisServer server = own(RedisServer.start());
-        Child holder = own(ChildJvm.start(Holder.class, server.uri(), LEASE.toString()));
+        Child holder = own(ChildJvm.start(HolderProcess.class, server.uri(), LEASE.toString()));
         Baton successor = connectOnDefaults(server.uri());
         long token = Long.parseLong(holder.awaitLine("holding ").replaceAll("\\D", ""));
 
@@ -132,9 +132,9 @@ class DefaultSettingsTest extends Scene {
     void aPrimaryThatMayHaveBeenReplacedLetsNoHolderExpire() {
         RedisSentinel group = own(RedisSentinel.start());
         Route route = own(group.route());
-        Bare waiter = own(new Bare(route.uri()));
+        BareClient waiter = own(new BareClient(route.uri()));
         Claim waiting = waiter.exclusive(NAME);
-        try (Bare holder = new Bare(group.uri(), Duration.ofSeconds(2))) {
+        try (BareClient holder = new BareClient(group.uri(), Duration.ofSeconds(2))) {
             group.sentinels().forEach(sentinel -> route.to(sentinel).stall());
             holder.claim(holder.exclusive(NAME));
         }

@@ -20,11 +20,11 @@ import org.junit.jupiter.api.parallel.Isolated;
 
 /** What Baton costs the server, counted rather than timed. Runs alone, because it counts threads too. */
 @Isolated
-class FootprintTest extends Scene {
+class FootprintTest extends RedisTestBase {
     private final RedisServer server = own(RedisServer.start());
     private final String uri = Uris.with(server.uri(), NO_GUARD);
 
-    private static List<Claim> onManyNames(Bare client, int count) {
+    private static List<Claim> onManyNames(BareClient client, int count) {
         return IntStream.range(0, count)
                 .mapToObj(i -> client.exclusive("order:" + i))
                 .toList();
@@ -47,7 +47,7 @@ class FootprintTest extends Scene {
 
     @Test
     void aHundredThousandNamesAreListedInSmallPagesAndLeaveNothing() {
-        Bare client = own(new Bare(uri));
+        BareClient client = own(new BareClient(uri));
         List<Claim> claims = onManyNames(client, 100_000);
         client.claimAll(claims);
 
@@ -71,7 +71,7 @@ class FootprintTest extends Scene {
 
     @Test
     void noOperationWalksALongQueue() {
-        Bare client = own(new Bare(uri));
+        BareClient client = own(new BareClient(uri));
         List<Claim> queue =
                 IntStream.range(0, 10_000).mapToObj(i -> client.exclusive(NAME)).toList();
 
@@ -92,13 +92,13 @@ class FootprintTest extends Scene {
     @Test
     void whatADeadClientLeftIsSwept() {
         Duration lease = Duration.ofSeconds(1);
-        try (Bare dead = new Bare(uri, lease)) {
+        try (BareClient dead = new BareClient(uri, lease)) {
             dead.claimAll(onManyNames(dead, 2_000));
             dead.claimAll(onManyNames(dead, 100));
             join(dead.store.cells().orElseThrow().compareAndSet("latch", null, "0", lease));
         }
 
-        own(new Bare(uri, lease));
+        own(new BareClient(uri, lease));
 
         eventually(this::assertOnlyTheMarkerIsLeft);
     }
@@ -106,8 +106,8 @@ class FootprintTest extends Scene {
     @Test
     void waitingOnManyNamesAndCellsTakesOneConnectionAndLeavesNoSubscription() {
         Route route = own(server.route());
-        Bare holder = own(new Bare(uri));
-        Bare waiter = own(new Bare(Uris.with(route.uri(), NO_GUARD)));
+        BareClient holder = own(new BareClient(uri));
+        BareClient waiter = own(new BareClient(Uris.with(route.uri(), NO_GUARD)));
         Cells cells = waiter.store.cells().orElseThrow();
         holder.claimAll(onManyNames(holder, 1_000));
 

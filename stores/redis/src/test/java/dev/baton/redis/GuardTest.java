@@ -19,10 +19,10 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class GuardTest extends Scene {
+class GuardTest extends RedisTestBase {
     private final RedisServer server = own(RedisServer.start());
 
-    enum Amnesia {
+    enum DataLoss {
         FLUSH,
         EMPTY_RESTART,
         RESTART_FROM_AN_OLDER_SNAPSHOT
@@ -31,7 +31,7 @@ class GuardTest extends Scene {
     @ParameterizedTest
     @EnumSource
     @Execution(CONCURRENT)
-    void aForgottenHolderIsOutlastedHoweverLongItsLease(Amnesia amnesia) {
+    void aForgottenHolderIsOutlastedHoweverLongItsLease(DataLoss loss) {
         Route route = own(server.route());
         Baton holder = own(builder(Uris.with(route.uri(), SHORT_GUARD))
                 .lease(Duration.ofHours(1))
@@ -41,7 +41,7 @@ class GuardTest extends Scene {
         Hold old = hold(holder, NAME);
 
         route.stall();
-        switch (amnesia) {
+        switch (loss) {
             case FLUSH -> server.call("FLUSHALL");
             case EMPTY_RESTART -> server.restartEmpty();
             case RESTART_FROM_AN_OLDER_SNAPSHOT -> server.restart();
@@ -53,7 +53,7 @@ class GuardTest extends Scene {
     @Test
     @Execution(CONCURRENT)
     void aPrimaryThatWasAReplicaMeanwhilePausesButRenewsWhatSurvived() {
-        Bare client = own(new Bare(Uris.with(server.uri(), SHORT_GUARD)));
+        BareClient client = own(new BareClient(Uris.with(server.uri(), SHORT_GUARD)));
         Claim survivor = client.exclusive(NAME);
         Answer granted = client.claim(survivor);
         Route nowhere = own(server.route());
@@ -70,7 +70,7 @@ class GuardTest extends Scene {
     @Test
     @Execution(CONCURRENT)
     void aReleaseHandsNothingOverDuringThePause() {
-        Bare client = own(new Bare(Uris.with(server.uri(), SHORT_GUARD)));
+        BareClient client = own(new BareClient(Uris.with(server.uri(), SHORT_GUARD)));
         Claim first = client.exclusive(NAME);
         Claim second = client.exclusive(NAME);
         client.claim(first);
@@ -97,7 +97,7 @@ class GuardTest extends Scene {
     @Test
     @Execution(CONCURRENT)
     void cellsRememberOnlyTheCurrentTerm() {
-        Bare client = own(new Bare(Uris.with(server.uri(), "guard=500ms")));
+        BareClient client = own(new BareClient(Uris.with(server.uri(), "guard=500ms")));
         Cells cells = client.store.cells().orElseThrow();
         Instant written = join(cells.compareAndSet("tick", null, "1", null)).now();
         assertThat(join(cells.read("tick")).remembersSince()).isBefore(written).isAfter(Instant.EPOCH);

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The restrictions and mishaps of a Redis that somebody else runs. */
-class HostedRedisTest extends Scene {
+class HostedRedisTest extends RedisTestBase {
 
     @Test
     void tlsVerifiesTheCertificateAndTheHostName() {
@@ -74,8 +74,8 @@ class HostedRedisTest extends Scene {
     }
 
     private void assertEverythingWorks(String uri) throws InterruptedException {
-        Bare holder = own(new Bare(uri));
-        Bare waiter = own(new Bare(uri));
+        BareClient holder = own(new BareClient(uri));
+        BareClient waiter = own(new BareClient(uri));
         Baton baton = connect(uri);
         Claim held = holder.exclusive(NAME);
         holder.claim(held);
@@ -84,7 +84,7 @@ class HostedRedisTest extends Scene {
         baton.latch("ready", 1).countDown();
 
         eventually(() -> assertThat(waiter.notices).hasSize(1));
-        assertThat(baton.latch("ready", 1).await(AMPLE)).isTrue();
+        assertThat(baton.latch("ready", 1).await(LONG_WAIT)).isTrue();
         assertThat(baton.inspector().locks("")).hasSize(1);
         assertThat(baton.inspector().diagnose())
                 .filteredOn(finding -> List.of("rights", "notifications").contains(finding.check()))
@@ -96,8 +96,8 @@ class HostedRedisTest extends Scene {
     void withoutChannelsWaitersPoll() throws IOException {
         RedisServer server = own(RedisServer.start());
         createUser(server, 1, "resetchannels");
-        Bare holder = own(new Bare(asUser(server.uri())));
-        Bare waiter = own(new Bare(asUser(server.uri())));
+        BareClient holder = own(new BareClient(asUser(server.uri())));
+        BareClient waiter = own(new BareClient(asUser(server.uri())));
         Claim held = holder.exclusive(NAME);
         Claim waiting = waiter.exclusive(NAME);
         holder.claim(held);
@@ -126,8 +126,8 @@ class HostedRedisTest extends Scene {
         RedisServer server = own(RedisServer.start());
         Route route = own(server.route());
         route.delay(Duration.ofMillis(5)); // To a distant server, several batches are in flight at once.
-        Bare client = own(new Bare(Uris.with(route.uri(), NO_GUARD)));
-        Bare neighbour = own(new Bare(Uris.with(server.uri(), NO_GUARD)));
+        BareClient client = own(new BareClient(Uris.with(route.uri(), NO_GUARD)));
+        BareClient neighbour = own(new BareClient(Uris.with(server.uri(), NO_GUARD)));
         Claim claim = client.exclusive(NAME);
         server.call("SCRIPT", "FLUSH");
 
@@ -148,7 +148,7 @@ class HostedRedisTest extends Scene {
     @Test
     void locksWorkWhenMemoryIsFull() {
         RedisServer server = own(RedisServer.start());
-        Bare client = own(new Bare(Uris.with(server.uri(), NO_GUARD)));
+        BareClient client = own(new BareClient(Uris.with(server.uri(), NO_GUARD)));
         Claim first = client.exclusive(NAME);
         Claim second = client.exclusive(NAME);
         Answer granted = client.claim(first);
@@ -167,7 +167,7 @@ class HostedRedisTest extends Scene {
         RedisServer server = own(RedisServer.start());
         Route route = own(server.route());
         Baton baton =
-                own(onDefaults(Uris.with(route.uri(), NO_GUARD)).lease(AMPLE).connect());
+                own(onDefaults(Uris.with(route.uri(), NO_GUARD)).lease(LONG_WAIT).connect());
         var kept = hold(baton, NAME);
 
         route.stallOpenConnections(Direction.BOTH);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
+import dev.baton.redis.internal.script.Script;
 import dev.baton.Baton;
 import dev.baton.StoreUnavailableException;
 import dev.baton.inspect.Inspector;
@@ -28,7 +29,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** What operators do to a Sentinel group or a cluster while it is in use. */
 @Execution(CONCURRENT)
-class ReconfigurationTest extends Scene {
+class ReconfigurationTest extends RedisTestBase {
     private Contention contend(RedisGroup group) {
         Contention contention = own(
                 new Contention(NAME, List.of(connect(group.uri(), SHORT_GUARD), connect(group.uri(), SHORT_GUARD))));
@@ -55,7 +56,7 @@ class ReconfigurationTest extends Scene {
     void aCellThatIsWatchedAgainAtOnceLeavesNoSubscription() {
         RedisCluster cluster = own(RedisCluster.start());
         Cells cells =
-                own(new Bare(Uris.with(cluster.uri(), NO_GUARD))).store.cells().orElseThrow();
+                own(new BareClient(Uris.with(cluster.uri(), NO_GUARD))).store.cells().orElseThrow();
         Supplier<List<String>> subscriptions = () -> cluster.primaries().stream()
                 .flatMap(primary -> primary.values("PUBSUB", "SHARDCHANNELS", "*latch*").stream())
                 .toList();
@@ -86,8 +87,8 @@ class ReconfigurationTest extends Scene {
     @Test
     void aClaimIsFollowedThroughEachStepOfAMigration() {
         RedisCluster cluster = own(RedisCluster.start());
-        Bare holder = own(new Bare(Uris.with(cluster.uri(), NO_GUARD)));
-        Bare waiter = own(new Bare(Uris.with(cluster.uri(), NO_GUARD)));
+        BareClient holder = own(new BareClient(Uris.with(cluster.uri(), NO_GUARD)));
+        BareClient waiter = own(new BareClient(Uris.with(cluster.uri(), NO_GUARD)));
         Claim held = holder.exclusive(NAME);
         Claim waiting = waiter.exclusive(NAME);
         Answer granted = holder.claim(held);
@@ -138,8 +139,8 @@ class ReconfigurationTest extends Scene {
     @Test
     void aHandOverIsNotSentToOtherShards() {
         RedisCluster cluster = own(RedisCluster.start());
-        Bare holder = own(new Bare(Uris.with(cluster.uri(), NO_GUARD)));
-        Bare waiter = own(new Bare(Uris.with(cluster.uri(), NO_GUARD)));
+        BareClient holder = own(new BareClient(Uris.with(cluster.uri(), NO_GUARD)));
+        BareClient waiter = own(new BareClient(Uris.with(cluster.uri(), NO_GUARD)));
         Claim held = holder.exclusive(NAME);
         holder.claim(held);
         waiter.claim(waiter.exclusive(NAME));
@@ -171,7 +172,7 @@ class ReconfigurationTest extends Scene {
         RedisSentinel group = own(RedisSentinel.start());
         Route route = own(group.route());
         Cells cells =
-                own(new Bare(Uris.with(route.uri(), NO_GUARD))).store.cells().orElseThrow();
+                own(new BareClient(Uris.with(route.uri(), NO_GUARD))).store.cells().orElseThrow();
 
         group.sentinels().forEach(sentinel -> route.to(sentinel).stall());
         var write = cells.compareAndSet("tick", null, "1", null);
@@ -200,7 +201,7 @@ class ReconfigurationTest extends Scene {
         List<RedisServer> sentinels = group.sentinels();
         String primaryPort = String.valueOf(group.primary().port());
         String uri = Uris.with("redis-sentinel://" + sentinels.get(0).address() + "#primary", NO_GUARD);
-        Cells cells = own(new Bare(uri)).store.cells().orElseThrow();
+        Cells cells = own(new BareClient(uri)).store.cells().orElseThrow();
 
         for (RedisServer old : sentinels.subList(1, 3)) {
             String id = old.call("SENTINEL", "MYID");
@@ -236,7 +237,7 @@ class ReconfigurationTest extends Scene {
     void connectingSweepsAwayAHolderThatDiedEarlier() throws InterruptedException {
         RedisSentinel group = own(RedisSentinel.start());
         String uri = Uris.with(group.uri(), SHORT_GUARD);
-        try (Bare dead = new Bare(uri, Duration.ofSeconds(1))) {
+        try (BareClient dead = new BareClient(uri, Duration.ofSeconds(1))) {
             dead.claim(dead.exclusive(NAME));
         }
         try (Inspector looking = builder(uri).inspect()) {
@@ -244,7 +245,7 @@ class ReconfigurationTest extends Scene {
         }
         Thread.sleep(1000); // More than a reply's way, by which the evidence lags.
 
-        new Bare(uri).close();
+        new BareClient(uri).close();
 
         assertThat(group.primary().call("HEXISTS", "baton:{default}", Script.NAME + NAME))
                 .isEqualTo("0");

@@ -16,6 +16,6 @@ class RedisContractTest extends ServerStoreContract {
 
     @Override
     protected String uri() {
-        return Uris.with(servers.uri(), Scene.SHORT_GUARD);
+        return Uris.with(servers.uri(), RedisTestBase.SHORT_GUARD);
     }
 }

@@ -15,7 +15,7 @@ import io.lettuce.core.cluster.RedisClusterClient;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class RedisFenceTest extends Scene {
+class RedisFenceTest extends RedisTestBase {
     private final RedisServer server = own(RedisServer.start());
     private final RedisFence fence =
             RedisFence.on(own(RedisClient.create(server.uri())).connect());
@@ -32,7 +32,7 @@ class RedisFenceTest extends Scene {
     void aHolderThatIsFrozenPastItsLeaseHasItsWriteRefused() {
         String uri = Uris.with(server.uri(), NO_GUARD);
         server.call("SET", NAME, "100");
-        Child frozen = own(ChildJvm.start(Holder.class, uri, "PT2S"));
+        Child frozen = own(ChildJvm.start(HolderProcess.class, uri, "PT2S"));
         frozen.awaitLine("holding ");
         frozen.freeze();
 
@@ -72,7 +72,7 @@ class RedisFenceTest extends Scene {
 
     @Test
     void aMultiLockIsRefusedForAnyOfItsNamesAndThenRecordsNone() throws InterruptedException {
-        Hold both = baton.multiLock("a", "b").acquire(AMPLE);
+        Hold both = baton.multiLock("a", "b").acquire(LONG_WAIT);
         both.close();
         fence.get(formerHold("b"), "left");
 
@@ -82,7 +82,7 @@ class RedisFenceTest extends Scene {
 
     @Test
     void aSharedHoldCannotPass() throws InterruptedException {
-        try (Hold reading = baton.readWriteLock(NAME).readLock().acquire(AMPLE)) {
+        try (Hold reading = baton.readWriteLock(NAME).readLock().acquire(LONG_WAIT)) {
             assertThatThrownBy(() -> fence.get(reading, "left")).isInstanceOf(IllegalArgumentException.class);
         }
     }

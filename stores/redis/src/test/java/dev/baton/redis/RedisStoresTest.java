@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 
 /** Stores built from an application's own client. */
-class RedisStoresTest extends Scene {
+class RedisStoresTest extends RedisTestBase {
     private static final RedisSetup SETUP = RedisSetup.steady().withReplicas(0);
 
     private final RedisClient client = own(RedisClient.create());
@@ -31,7 +31,7 @@ class RedisStoresTest extends Scene {
     private static void assertHandsOver(RedisStoreFactory store) {
         BatonBuilder builder = Baton.builder()
                 .store(store.withGuard(Duration.ofSeconds(5)))
-                .requestTimeout(AMPLE)
+                .requestTimeout(LONG_WAIT)
                 .shutdownGrace(Duration.ZERO);
         try (Baton first = builder.connect();
                 Baton second = builder.connect()) {

@@ -16,6 +16,6 @@ class RedlockContractTest extends QuorumStoreContract {
 
     @Override
     protected String uri() {
-        return Uris.with(servers.uri(), Scene.SHORT_GUARD);
+        return Uris.with(servers.uri(), RedisTestBase.SHORT_GUARD);
     }
 }

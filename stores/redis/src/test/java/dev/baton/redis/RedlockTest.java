@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
+import dev.baton.redis.internal.store.RedisStore;
 import dev.baton.Baton;
 import dev.baton.Hold;
 import dev.baton.StoreUnavailableException;
@@ -25,7 +26,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 
-class RedlockTest extends Scene {
+class RedlockTest extends RedisTestBase {
     private final RedlockServers servers = own(RedlockServers.start(5));
     private final List<RedisServer> nodes = servers.servers();
     private final Route route = own(servers.route());
@@ -46,7 +47,7 @@ class RedlockTest extends Scene {
         Contention contention = own(new Contention(NAME, List.of(baton, connect(servers.uri(), SHORT_GUARD))));
         contention.awaitProgress();
         // Connecting waits out only a majority's pauses, and this hold must be on every server.
-        nodes.forEach(node -> new Bare(Uris.with(node.uri(), SHORT_GUARD)).close());
+        nodes.forEach(node -> new BareClient(Uris.with(node.uri(), SHORT_GUARD)).close());
         Hold listed = hold(baton, "listed");
 
         nodes.get(0).kill();
@@ -66,7 +67,7 @@ class RedlockTest extends Scene {
     @Test
     @Execution(CONCURRENT)
     void aServerThatMissesItsPageOfAListingHidesNoName() {
-        Bare client = own(new Bare(Uris.with(route.uri(), NO_GUARD)));
+        BareClient client = own(new BareClient(Uris.with(route.uri(), NO_GUARD)));
         client.claim(client.exclusive(NAME));
         eventually(() -> assertThat(IntStream.range(0, 5).map(this::recordsOn)).allMatch(records -> records > 0));
         linkTo(0).stall();
@@ -87,9 +88,9 @@ class RedlockTest extends Scene {
     @Test
     @Execution(CONCURRENT)
     void whatIsLeftOfAClaimThatFailedIsWithdrawnAndNotRenewed() {
-        Bare client = own(new Bare(Uris.with(route.uri(), NO_GUARD)));
+        BareClient client = own(new BareClient(Uris.with(route.uri(), NO_GUARD)));
         Claim failed = client.exclusive(NAME);
-        own(new Bare(Uris.with(nodes.get(0).uri(), NO_GUARD))).claim(failed);
+        own(new BareClient(Uris.with(nodes.get(0).uri(), NO_GUARD))).claim(failed);
         linkTo(3, 4).refuse();
 
         assertThat(client.renew(failed)).isInstanceOf(Answer.Gone.class);
@@ -99,7 +100,7 @@ class RedlockTest extends Scene {
     @Test
     @Execution(CONCURRENT)
     void aSlowServerIsHeardWhenItsVoteDecides() {
-        Bare client = own(new Bare(Uris.with(route.uri(), NO_GUARD)));
+        BareClient client = own(new BareClient(Uris.with(route.uri(), NO_GUARD)));
         linkTo(3, 4).refuse();
         Claim held = client.exclusive(NAME);
         client.claim(held);
@@ -126,11 +127,11 @@ class RedlockTest extends Scene {
     @Test
     @Execution(CONCURRENT)
     void aClientThatAlwaysWantsTheLockAgainLetsARivalIn() {
-        Bare greedy = own(new Bare(Uris.with(servers.uri(), NO_GUARD)));
+        BareClient greedy = own(new BareClient(Uris.with(servers.uri(), NO_GUARD)));
         Claim claim = greedy.exclusive(NAME);
         greedy.claim(claim);
         CompletableFuture<Hold> rival =
-                connect(servers.uri(), NO_GUARD).lock(NAME).acquireAsync(AMPLE);
+                connect(servers.uri(), NO_GUARD).lock(NAME).acquireAsync(LONG_WAIT);
 
         // The release and the next claim leave together, as they do at the end of a turn with local waiters.
         for (int turn = 0; turn < 1_000 && !rival.isDone(); turn++) {
@@ -147,7 +148,7 @@ class RedlockTest extends Scene {
     @Test
     @Execution(CONCURRENT)
     void aSilentServerIsNotWaitedForAndItsLateGrantIsUndone() {
-        Bare client = own(new Bare(Uris.with(route.uri(), NO_GUARD)));
+        BareClient client = own(new BareClient(Uris.with(route.uri(), NO_GUARD)));
         Claim claim = client.exclusive(NAME);
         linkTo(4).stall();
 
@@ -166,9 +167,9 @@ class RedlockTest extends Scene {
     @Test
     @Execution(CONCURRENT)
     void aSplitVoteIsWithdrawnWithoutWaitingForASilentServer() {
-        Bare client = own(new Bare(Uris.with(route.uri(), NO_GUARD)));
+        BareClient client = own(new BareClient(Uris.with(route.uri(), NO_GUARD)));
         for (int i = 0; i < 2; i++) {
-            Bare other = own(new Bare(Uris.with(nodes.get(i).uri(), NO_GUARD)));
+            BareClient other = own(new BareClient(Uris.with(nodes.get(i).uri(), NO_GUARD)));
             other.claim(other.exclusive(NAME));
         }
         linkTo(4).stall();
@@ -181,10 +182,10 @@ class RedlockTest extends Scene {
     @Test
     @Execution(CONCURRENT)
     void tokensRiseWhenTheServerWithTheGreatestNumbersLeavesTheMajority() {
-        Bare fast = own(new Bare(Uris.with(nodes.get(0).uri(), NO_GUARD)));
+        BareClient fast = own(new BareClient(Uris.with(nodes.get(0).uri(), NO_GUARD)));
         Claim any = fast.exclusive("any");
         long inAnHour = ((Answer.Granted) fast.claim(any)).grant() + 3_600_000_000L;
-        join(((RedisStore) fast.store).adopt(any, inAnHour));
+        join(((RedisStore) fast.store).renumber(any, inAnHour));
         Baton first = connect(route.uri(), NO_GUARD);
         linkTo(3, 4).refuse();
         Hold old = hold(first, NAME);
@@ -199,8 +200,8 @@ class RedlockTest extends Scene {
     @Test
     @Execution(CONCURRENT)
     void whenNoMajorityMayVoteARivalsDoomedClaimDoesNotMeanBusy() {
-        Bare client = own(new Bare(Uris.with(servers.uri(), SHORT_GUARD)));
-        Bare rival = own(new Bare(Uris.with(nodes.get(3).uri(), SHORT_GUARD)));
+        BareClient client = own(new BareClient(Uris.with(servers.uri(), SHORT_GUARD)));
+        BareClient rival = own(new BareClient(Uris.with(nodes.get(3).uri(), SHORT_GUARD)));
         rival.claim(rival.exclusive(NAME));
         nodes.get(0).kill();
 

@@ -1,5 +1,6 @@
 package dev.baton.redis;
 
+import dev.baton.redis.internal.topology.KeyLayout;
 import dev.baton.testservers.redis.RedisCluster;
 import dev.baton.testservers.redis.RedisGroup;
 import dev.baton.testservers.redis.RedisSentinel;
@@ -16,7 +17,7 @@ enum Replicated {
     }
 
     static int slotOf(String name) {
-        return Layout.slotOf(Layout.sharded("default").bucketOf(name));
+        return KeyLayout.slotOf(KeyLayout.sharded("default").bucketOf(name));
     }
 
     static RedisServer primaryOf(RedisGroup group, String name) {

@@ -19,6 +19,6 @@ class ValkeyContractTest extends ServerStoreContract {
 
     @Override
     protected String uri() {
-        return Uris.with(servers.uri(), Scene.SHORT_GUARD);
+        return Uris.with(servers.uri(), RedisTestBase.SHORT_GUARD);
     }
 }

@@ -1,0 +1,140 @@
+package dev.baton.redis.internal.connection;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.baton.spi.StoreContext;
+import dev.baton.support.Threads;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.TimeoutOptions;
+import io.lettuce.core.codec.StringCodec;
+import io.lettuce.core.metrics.CommandLatencyRecorder;
+import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.DefaultEventLoopGroupProvider;
+import io.lettuce.core.resource.ThreadFactoryProvider;
+import io.lettuce.core.resource.Transports;
+import io.netty.channel.EventLoopGroup;
+import io.netty.util.HashedWheelTimer;
+import io.netty.util.Timer;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
+
+/** What all parts of one open store share: its settings, its Lettuce client, and the I/O thread that they run on. */
+public final class RedisRuntime implements Executor {
+    private static final ThreadFactory THREADS = Threads.daemons("redis");
+    private static final long STALL_CHECK_PERIOD = MILLISECONDS.toNanos(50);
+
+    public final StoreContext context;
+    public final Guard guard;
+
+    private final Timer timer = new HashedWheelTimer(THREADS);
+    private final EventLoopGroup loop;
+    private final RedisClient client;
+    private final List<Runnable> closeActions = new CopyOnWriteArrayList<>();
+    private long startupTimeout = SECONDS.toNanos(8);
+    private volatile boolean starting = true;
+    private volatile boolean closed;
+
+    public RedisRuntime(StoreContext context, Guard guard, ClientSettings settings) {
+        this.context = context;
+        this.guard = guard;
+        ThreadFactoryProvider threads = pool -> THREADS;
+        DefaultEventLoopGroupProvider loops = new DefaultEventLoopGroupProvider(1, threads);
+        loop = loops.allocate(Transports.eventLoopGroupClass());
+        client = RedisClient.create(settings.resources()
+                .apply(ClientResources.builder())
+                .eventLoopGroupProvider(loops)
+                .eventExecutorGroup(loop)
+                .timer(timer)
+                .commandLatencyRecorder(CommandLatencyRecorder.disabled())
+                .build());
+        // Endpoints reconnect and time out by themselves. Lettuce would resend commands, and stay with a silent server.
+        client.setOptions(ClientOptions.copyOf(settings.options())
+                .mutate()
+                .autoReconnect(false)
+                .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
+                .requestQueueSize(Integer.MAX_VALUE)
+                .timeoutOptions(TimeoutOptions.create())
+                .build());
+        execute(() -> extendStartupByStall(System.nanoTime()));
+    }
+
+    /** Returns how many nanoseconds to wait for a server. */
+    public long timeout() {
+        return Math.max(context.requestTimeout().toNanos(), starting ? startupTimeout : 0);
+    }
+
+    /** A JVM's first connection loads Netty and TLS on the I/O thread. That time does not count against the server. */
+    private void extendStartupByStall(long dueAt) {
+        long now = System.nanoTime();
+        startupTimeout += Math.max(0, now - dueAt - STALL_CHECK_PERIOD);
+        if (starting) {
+            schedule(STALL_CHECK_PERIOD, () -> extendStartupByStall(now + STALL_CHECK_PERIOD));
+        }
+    }
+
+    public void startupEnded() {
+        starting = false;
+    }
+
+    CompletableFuture<StatefulRedisPubSubConnection<String, String>> connect(RedisURI server) {
+        // The endpoint gives up first. This limit only ends an attempt that it has abandoned.
+        Duration limit = Duration.ofNanos(8 * timeout());
+        RedisURI uri = RedisURI.builder(server).withTimeout(limit).build();
+        return client.connectPubSubAsync(StringCodec.UTF8, uri).toCompletableFuture();
+    }
+
+    /** Runs a task on the I/O thread, unless that thread has ended. */
+    @Override
+    public void execute(Runnable task) {
+        try {
+            loop.execute(task);
+        } catch (RejectedExecutionException ended) {
+            // Closing has already failed the work that the task was for.
+        }
+    }
+
+    /** Runs a task on the I/O thread after a delay. Call this method on that thread. */
+    public void schedule(long nanos, Runnable task) {
+        if (!closed) {
+            loop.schedule(task, nanos, NANOSECONDS);
+        }
+    }
+
+    public void repeat(long nanos, Runnable task) {
+        loop.scheduleWithFixedDelay(task, nanos, nanos, NANOSECONDS);
+    }
+
+    public boolean isClosed() {
+        return closed;
+    }
+
+    public void onClose(Runnable action) {
+        closeActions.add(action);
+    }
+
+    public void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        execute(() -> {
+            closeActions.forEach(Runnable::run);
+            client.shutdownAsync(0, 1, SECONDS).whenComplete((done, error) -> loop.shutdownGracefully(0, 1, SECONDS));
+        });
+        if (!loop.next().inEventLoop()) {
+            loop.terminationFuture().awaitUninterruptibly(1, SECONDS);
+        }
+        timer.stop();
+        client.getResources().shutdown();
+    }
+}

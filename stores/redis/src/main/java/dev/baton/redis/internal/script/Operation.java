@@ -1,0 +1,50 @@
+package dev.baton.redis.internal.script;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.redis.internal.connection.Reply;
+import dev.baton.redis.internal.topology.Topology.Route;
+import io.lettuce.core.protocol.CommandArgs;
+import java.util.concurrent.CompletableFuture;
+
+/** One entry of a batch, and the future of its result. */
+public final class Operation extends CompletableFuture<Operation.Result> {
+    private static final int ARGUMENTS = 5;
+    private static final byte[] NONE = {};
+
+    /**
+     * The script's answer, and where it came from.
+     *
+     * @param route as it was when the batch was sent
+     * @param notifies whether notifications from that server arrive
+     */
+    public record Result(Object value, long calledAt, String term, Route route, boolean notifies) {
+        public Reply array() {
+            return Reply.of(value);
+        }
+    }
+
+    final int bucket;
+    final long calledAt = System.nanoTime();
+
+    private final String function;
+    private final String[] arguments;
+
+    Operation(int bucket, String function, String... arguments) {
+        this.bucket = bucket;
+        this.function = function;
+        this.arguments = arguments;
+    }
+
+    /** Operations on the same field take effect in the order of their calls. */
+    String field() {
+        return arguments[0];
+    }
+
+    void writeTo(CommandArgs<String, String> command) {
+        command.add(function);
+        for (int i = 0; i < ARGUMENTS; i++) {
+            command.add(i < arguments.length ? arguments[i].getBytes(UTF_8) : NONE);
+        }
+    }
+}
