@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.baton.spi.StoreContext;
+import dev.baton.support.PeriodicTask;
 import dev.baton.support.Threads;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
@@ -111,7 +112,7 @@ public final class RedisRuntime implements Executor {
     }
 
     public void repeat(long nanos, Runnable task) {
-        loop.scheduleWithFixedDelay(task, nanos, nanos, NANOSECONDS);
+        PeriodicTask.every(Duration.ofNanos(nanos), PeriodicTask.Timer.on(loop), task);
     }
 
     public boolean isClosed() {

@@ -82,7 +82,7 @@ public final class BatchSender {
         do {
             written.clear();
             for (BucketQueue queue : queues) {
-                Connection connection = queue.canSend() ? writeBatch(queue) : null;
+                Connection connection = queue.isEmpty() ? null : writeBatch(queue);
                 if (connection != null) {
                     written.add(connection);
                 }
@@ -113,12 +113,14 @@ public final class BatchSender {
         if (connection == null) {
             connect(queue, route.endpoint());
             return null;
-        } else if (!connection.hasRoom(queue.hasFullBatch())) {
+        }
+List<Operation> operations = connection.hasRoom(queue.hasFullBatch()) ? queue.takeBatch() : List.of();
+if (operations.isEmpty()) {
             return null;
         } else if (!runtime.context.lookOnly()) {
             connection.subscriptions.add(queue.channel, topology.layout().isSharded());
         }
-        write(new Batch(queue, queue.takeBatch(), route, route.endpoint(), connection), false);
+        write(new Batch(queue, operations, route, route.endpoint(), connection), false);
         return connection;
     }
 

@@ -2,9 +2,7 @@ package dev.baton.redis.internal.script;
 
 import dev.baton.StoreException;
 import dev.baton.redis.internal.connection.Endpoint;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
+import dev.baton.support.BatchQueue;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -28,7 +26,7 @@ final class BucketQueue {
     @Nullable
     Endpoint connecting;
 
-    private final Deque<Operation> waiting = new ArrayDeque<>();
+    private final BatchQueue<Operation> waiting = new BatchQueue<>(Integer.MAX_VALUE, Operation::field);
     private final Set<String> fieldsInFlight = new HashSet<>();
 
     BucketQueue(int bucket, String channel) {
@@ -40,9 +38,9 @@ final class BucketQueue {
         waiting.add(operation);
     }
 
-    boolean canSend() {
-        return !waiting.isEmpty() && !fieldsInFlight.contains(waiting.element().field());
-    }
+    boolean isEmpty() {
+ return waiting.isEmpty();
+}
 
     boolean hasBatchInFlight() {
         return !fieldsInFlight.isEmpty();
@@ -52,12 +50,10 @@ final class BucketQueue {
         return waiting.size() >= MAX_BATCH;
     }
 
-    List<Operation> takeBatch() {
-        List<Operation> batch = new ArrayList<>(Math.min(waiting.size(), MAX_BATCH));
-        while (batch.size() < MAX_BATCH && canSend()) {
-            batch.add(waiting.remove());
-        }
-        batch.forEach(operation -> fieldsInFlight.add(operation.field()));
+    /** Returns an empty batch if the next operation must wait for a batch in flight. */
+List<Operation> takeBatch() {
+List<Operation> batch = waiting.take(MAX_BATCH, next -> !fieldsInFlight.contains(next.field()));
+batch.forEach(operation -> fieldsInFlight.add(operation.field()));
         return batch;
     }
 
@@ -68,17 +64,15 @@ final class BucketQueue {
     /** Takes back a batch that had no effect. */
     void putBack(List<Operation> batch) {
         batchEnded(batch);
-        for (int i = batch.size() - 1; i >= 0; i--) {
-            waiting.addFirst(batch.get(i));
-        }
+        waiting.putBack(batch);
     }
 
     void failCalledBefore(long moment, Supplier<StoreException> reason) {
-        StoreException failure = null;
-        while (!waiting.isEmpty() && waiting.element().calledAt - moment <= 0) {
-            failure = failure == null ? reason.get() : failure;
-            waiting.remove().completeExceptionally(failure);
-        }
+        List<Operation> overdue = waiting.takeOverdue(operation -> operation.calledAt - moment <= 0);
+if (!overdue.isEmpty()) {
+StoreException failure = reason.get();
+overdue.forEach(operation -> operation.completeExceptionally(failure));
+}
     }
 
     void failAll(StoreException reason) {

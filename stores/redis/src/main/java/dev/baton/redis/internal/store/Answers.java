@@ -7,16 +7,16 @@ import dev.baton.redis.internal.script.Operation;
 import dev.baton.redis.internal.script.Script;
 import dev.baton.spi.Answer;
 import dev.baton.spi.StoreListener;
+import dev.baton.support.AsyncLogger;
 import dev.baton.support.Durations;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Reads what the script says about claims, and works out for how long that can be trusted. */
 final class Answers {
-    private static final Logger LOG = LoggerFactory.getLogger(Answers.class);
+    private static final Logger LOG = AsyncLogger.of(Answers.class);
 
     // A waiter asks again after this long for each place that it is from the front, so a long queue asks rarely.
     private static final Duration RECHECK = Duration.ofMillis(500);
