@@ -31,6 +31,7 @@
     <module>reactor</module>
     <module>kotlin</module>
     <module>spring</module>
+    <module>terminal</module>
     <module>cli</module>
     <module>examples/primitives</module>
     <module>examples/shop</module>

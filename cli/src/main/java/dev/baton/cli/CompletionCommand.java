@@ -1,6 +1,6 @@
 package dev.baton.cli;
 
-import dev.baton.cli.common.Terminal;
+import dev.baton.terminal.Terminal;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

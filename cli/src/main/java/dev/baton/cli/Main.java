@@ -2,7 +2,6 @@ package dev.baton.cli;
 
 import dev.baton.cli.common.Failure;
 import dev.baton.cli.common.Logging;
-import dev.baton.cli.common.Terminal;
 import dev.baton.cli.demo.DemoCommand;
 import dev.baton.cli.inspect.DoctorCommand;
 import dev.baton.cli.inspect.LsCommand;
@@ -11,6 +10,7 @@ import dev.baton.cli.inspect.ShowCommand;
 import dev.baton.cli.inspect.TopCommand;
 import dev.baton.cli.run.RunCommand;
 import dev.baton.support.Durations;
+import dev.baton.terminal.Terminal;
 import java.time.Duration;
 import java.util.Objects;
 import picocli.CommandLine;

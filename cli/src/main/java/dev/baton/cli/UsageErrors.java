@@ -1,6 +1,7 @@
 package dev.baton.cli;
 
 import dev.baton.cli.common.Failure;
+import java.net.URI;
 import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;

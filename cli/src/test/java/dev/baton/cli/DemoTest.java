@@ -6,9 +6,11 @@ import com.google.gson.JsonObject;
 import dev.baton.cli.Shell.Job;
 import dev.baton.inspect.Inspector;
 import dev.baton.testservers.redis.RedisServer;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -18,13 +20,23 @@ class DemoTest {
 
     @Test
     void oversellsWithoutTheLockAndSellsExactlyWithIt() {
-        JsonObject report = shell.baton("demo", "--stock", "1000", "--json").json();
+        Job demo = shell.baton("demo", "--stock", "1000", "--json");
+        JsonObject report = demo.json();
 
         assertThat(report.getAsJsonObject("unlocked").get("oversold").getAsLong())
                 .isPositive();
         assertThat(report.getAsJsonObject("locked").get("sold").getAsLong()).isEqualTo(1000);
         assertThat(report.getAsJsonObject("locked").get("left").getAsLong()).isZero();
+        assertThat(demo.errors())
+                .as("stderr, which is no terminal")
+                .hasLineCount(1)
+                .doesNotContain("\r", "\033");
         assertThat(shell.temp).isEmptyDirectory();
+    }
+
+    private boolean hasSoldSomething() {
+        return Stream.of(shell.temp.toFile().listFiles())
+                .anyMatch(directory -> new File(directory, "UNLOCKED.orders").length() > 0);
     }
 
     @Test
@@ -34,7 +46,7 @@ class DemoTest {
             String store = Fixtures.unguarded("redis://demo:s3cret@" + redis.address());
             Job demo =
                     shell.baton("demo", "--store", store, "--stock", "1000000", "--processes", "2", "--threads", "1");
-            demo.printedOnStderr("no lock:");
+            demo.process().await("sell", this::hasSoldSomething);
             List<ProcessHandle> workers = ProcessHandle.of(demo.process().pid()).stream()
                     .flatMap(ProcessHandle::children)
                     .toList();

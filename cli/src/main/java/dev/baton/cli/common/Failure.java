@@ -4,6 +4,7 @@ import dev.baton.CapacityMismatchException;
 import dev.baton.LockLostException;
 import dev.baton.LockTimeoutException;
 import dev.baton.StoreException;
+import dev.baton.terminal.Terminal;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a subcommand with an exit status, and with one line on stderr if it has a message. */

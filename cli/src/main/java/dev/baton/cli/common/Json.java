@@ -6,6 +6,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.JsonSerializer;
+import dev.baton.terminal.Terminal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;

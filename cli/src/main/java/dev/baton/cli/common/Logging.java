@@ -1,5 +1,6 @@
 package dev.baton.cli.common;
 
+import dev.baton.terminal.Terminal;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogManager;

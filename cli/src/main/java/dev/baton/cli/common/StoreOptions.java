@@ -3,6 +3,7 @@ package dev.baton.cli.common;
 import dev.baton.Baton;
 import dev.baton.BatonBuilder;
 import dev.baton.inspect.Inspector;
+import dev.baton.terminal.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,8 +5,9 @@ import dev.baton.cli.common.Failure;
 import dev.baton.cli.common.Json;
 import dev.baton.cli.common.LeaseOption;
 import dev.baton.cli.common.StoreOptions;
-import dev.baton.cli.common.Table;
-import dev.baton.cli.common.Terminal;
+import dev.baton.terminal.ProgressBar;
+import dev.baton.terminal.Table;
+import dev.baton.terminal.Terminal;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.UUID;
@@ -83,12 +84,14 @@ public final class DemoCommand implements Callable<Integer> {
 
     private Result sale(Crew crew, Mode mode) throws IOException, InterruptedException {
         try (Shelf shelf = new Shelf(crew.directory(), mode);
-                Progress progress = new Progress(mode, stock)) {
+                ProgressBar progress = new ProgressBar(mode.label, stock)) {
             shelf.setLeft(stock);
             long start = System.nanoTime();
             crew.tellAll(mode.name());
             do {
-                progress.show(shelf.sold(), shelf.left());
+                progress.show(
+                        stock - shelf.left(),
+                        Result.count(shelf.sold()) + " sold, " + Result.count(shelf.left()) + " left");
             } while (!crew.awaitAnswers());
             return Result.of(shelf, stock, System.nanoTime() - start);
         }

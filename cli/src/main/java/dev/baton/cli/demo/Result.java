@@ -1,7 +1,7 @@
 package dev.baton.cli.demo;
 
-import dev.baton.cli.common.Style;
-import dev.baton.cli.common.Table;
+import dev.baton.terminal.Style;
+import dev.baton.terminal.Table;
 import java.io.IOException;
 import java.util.Locale;
 

@@ -1,7 +1,7 @@
 package dev.baton.cli.inspect;
 
-import dev.baton.cli.common.Table;
 import dev.baton.inspect.LockInfo;
+import dev.baton.terminal.Table;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;

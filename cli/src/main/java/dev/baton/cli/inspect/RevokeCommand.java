@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.cli.common.Failure;
 import dev.baton.cli.common.StoreOptions;
-import dev.baton.cli.common.Terminal;
 import dev.baton.inspect.ClaimInfo;
 import dev.baton.inspect.Inspector;
 import dev.baton.support.Names;
+import dev.baton.terminal.Terminal;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -2,7 +2,7 @@ package dev.baton.cli.inspect;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.baton.cli.common.Terminal;
+import dev.baton.terminal.Terminal;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.baton.cli.run;
 
-import dev.baton.cli.common.Terminal;
+import dev.baton.terminal.Terminal;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;

@@ -54,7 +54,8 @@ public final class RedisFence {
 
     /** Returns the fence of the data in a cluster. Keys that must be fenced together need the same hash tag. */
     public static RedisFence on(StatefulRedisClusterConnection<String, String> connection) {
-        return new RedisFence(connection.sync(), key -> KEY + ":" + KeyLayout.hashTagOf(SlotHash.getSlot(key.getBytes(UTF_8))));
+        return new RedisFence(
+                connection.sync(), key -> KEY + ":" + KeyLayout.hashTagOf(SlotHash.getSlot(key.getBytes(UTF_8))));
     }
 
     /** Runs {@code GET}, and shuts out all earlier holders. Returns null if the key is absent. */

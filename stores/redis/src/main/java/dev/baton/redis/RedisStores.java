@@ -75,7 +75,8 @@ public final class RedisStores {
             return runtime -> RedisStore.open(runtime, (same, listener) -> new SentinelTopology(same, listener, uri));
         }
         requireHost(uri);
-        return runtime -> RedisStore.open(runtime, (same, listener) -> new SingleServer(same, listener, uri, info -> {}));
+        return runtime ->
+                RedisStore.open(runtime, (same, listener) -> new SingleServer(same, listener, uri, info -> {}));
     }
 
     static Function<RedisRuntime, Store> clusterAt(List<RedisURI> seeds) {

@@ -12,7 +12,8 @@ final class HolderProcess {
     private HolderProcess() {}
 
     public static void main(String[] args) throws InterruptedException, IOException {
-        Baton baton = RedisTestBase.builder(args[0]).lease(Duration.parse(args[1])).connect();
+        Baton baton =
+                RedisTestBase.builder(args[0]).lease(Duration.parse(args[1])).connect();
         RedisFence fence = RedisFence.on(
                 RedisClient.create(args[0].replaceFirst("\\?.*", "")).connect());
         Hold hold = baton.lock(RedisTestBase.NAME).acquire(RedisTestBase.LONG_WAIT);

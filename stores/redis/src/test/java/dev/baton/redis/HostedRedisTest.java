@@ -166,8 +166,8 @@ class HostedRedisTest extends RedisTestBase {
     void aSilentConnectionIsReplacedInTimeToKeepTheHold() {
         RedisServer server = own(RedisServer.start());
         Route route = own(server.route());
-        Baton baton =
-                own(onDefaults(Uris.with(route.uri(), NO_GUARD)).lease(LONG_WAIT).connect());
+        Baton baton = own(
+                onDefaults(Uris.with(route.uri(), NO_GUARD)).lease(LONG_WAIT).connect());
         var kept = hold(baton, NAME);
 
         route.stallOpenConnections(Direction.BOTH);

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
-import dev.baton.redis.internal.script.Script;
 import dev.baton.Baton;
 import dev.baton.StoreUnavailableException;
 import dev.baton.inspect.Inspector;
+import dev.baton.redis.internal.script.Script;
 import dev.baton.spi.Answer;
 import dev.baton.spi.Cells;
 import dev.baton.spi.Claim;
@@ -55,8 +55,10 @@ class ReconfigurationTest extends RedisTestBase {
     @Test
     void aCellThatIsWatchedAgainAtOnceLeavesNoSubscription() {
         RedisCluster cluster = own(RedisCluster.start());
-        Cells cells =
-                own(new BareClient(Uris.with(cluster.uri(), NO_GUARD))).store.cells().orElseThrow();
+        Cells cells = own(new BareClient(Uris.with(cluster.uri(), NO_GUARD)))
+                .store
+                .cells()
+                .orElseThrow();
         Supplier<List<String>> subscriptions = () -> cluster.primaries().stream()
                 .flatMap(primary -> primary.values("PUBSUB", "SHARDCHANNELS", "*latch*").stream())
                 .toList();
@@ -171,8 +173,10 @@ class ReconfigurationTest extends RedisTestBase {
     void aCellWriteDoesNotCountUntilTheSentinelsVouchForItsServer() {
         RedisSentinel group = own(RedisSentinel.start());
         Route route = own(group.route());
-        Cells cells =
-                own(new BareClient(Uris.with(route.uri(), NO_GUARD))).store.cells().orElseThrow();
+        Cells cells = own(new BareClient(Uris.with(route.uri(), NO_GUARD)))
+                .store
+                .cells()
+                .orElseThrow();
 
         group.sentinels().forEach(sentinel -> route.to(sentinel).stall());
         var write = cells.compareAndSet("tick", null, "1", null);

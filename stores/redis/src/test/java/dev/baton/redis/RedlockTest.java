@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
-import dev.baton.redis.internal.store.RedisStore;
 import dev.baton.Baton;
 import dev.baton.Hold;
 import dev.baton.StoreUnavailableException;
 import dev.baton.inspect.Finding;
+import dev.baton.redis.internal.store.RedisStore;
 import dev.baton.spi.Answer;
 import dev.baton.spi.Claim;
 import dev.baton.spi.Page;

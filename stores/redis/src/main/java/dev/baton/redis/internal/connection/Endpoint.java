@@ -47,12 +47,20 @@ public final class Endpoint {
      * @param settings gives the login, the TLS settings and the database
      * @param check sees the server's {@code INFO} on each new connection, and throws if the server must not be used
      */
-    public Endpoint(RedisRuntime runtime, Address address, RedisURI settings, Listener listener, @Nullable Consumer<ServerInfo> check) {
+    public Endpoint(
+            RedisRuntime runtime,
+            Address address,
+            RedisURI settings,
+            Listener listener,
+            @Nullable Consumer<ServerInfo> check) {
         this.runtime = runtime;
         this.address = address;
         this.listener = listener;
         this.check = runtime.context.lookOnly() ? null : check;
-        this.uri = RedisURI.builder(settings).withHost(address.host()).withPort(address.port()).build();
+        this.uri = RedisURI.builder(settings)
+                .withHost(address.host())
+                .withPort(address.port())
+                .build();
     }
 
     public static Address addressOf(RedisURI uri) {
@@ -104,7 +112,9 @@ public final class Endpoint {
             return completedFuture(fresh);
         }
         fresh.write(redis -> redis.time()).thenAccept(time -> noteClock(Reply.micros(time)));
-        return fresh.send(redis -> redis.info()).thenAccept(info -> check.accept(ServerInfo.parse(this, info))).thenApply(passed -> fresh);
+        return fresh.send(redis -> redis.info())
+                .thenAccept(info -> check.accept(ServerInfo.parse(this, info)))
+                .thenApply(passed -> fresh);
     }
 
     private void finish(CompletableFuture<Connection> started, Connection checked, @Nullable Throwable error) {

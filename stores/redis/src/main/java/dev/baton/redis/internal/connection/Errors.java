@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** Explains failures in a user's terms. No cause is attached, because a server may quote a password in its error. */
 public final class Errors {
     public static final String ACL_ADVICE = "Give the user the rights that Baton's Redis page lists, INFO among them";
-    public static final String CHANNEL_ADVICE = "Use RESP3, and let the user subscribe and publish to the channels baton:*";
+    public static final String CHANNEL_ADVICE =
+            "Use RESP3, and let the user subscribe and publish to the channels baton:*";
 
     private Errors() {}
 
@@ -28,7 +29,8 @@ public final class Errors {
     }
 
     public static StoreException silent(Object server, long nanos) {
-        return new StoreUnavailableException(server + " did not answer within " + Durations.format(Duration.ofNanos(nanos)));
+        return new StoreUnavailableException(
+                server + " did not answer within " + Durations.format(Duration.ofNanos(nanos)));
     }
 
     /** Returns the server's own error reply, or an empty string if the failure is of another kind. */
@@ -72,7 +74,8 @@ public final class Errors {
         } else if (error.startsWith("OTHERFORMAT ")) {
             return "has locks in format version " + detail + ", which this Baton does not know. Upgrade Baton";
         } else if (error.startsWith("OTHERGUARD ")) {
-            return "has other clients in this namespace that use " + new Guard(Duration.ofMillis(Long.parseLong(detail)))
+            return "has other clients in this namespace that use "
+                    + new Guard(Duration.ofMillis(Long.parseLong(detail)))
                     + ", and all must agree. Use that setting, or another namespace";
         } else if (error.startsWith("WRONGTYPE")) {
             return "has other data in a key of this namespace. Use another namespace";
@@ -80,7 +83,8 @@ public final class Errors {
             return "is a node of a Redis Cluster. Connect with redis-cluster://";
         } else if (error.matches("(?i)ERR unknown command .(evalsha|time).*")) {
             return "is a Sentinel, or has scripts disabled. Reach a Sentinel's primary with redis-sentinel://";
-        } else if (mentions(error, "unknown command", "Unknown Redis command", "DB index", "SELECT is not allowed", "DENIED")) {
+        } else if (mentions(
+                error, "unknown command", "Unknown Redis command", "DB index", "SELECT is not allowed", "DENIED")) {
             return "cannot be used: " + error;
         }
         return null;

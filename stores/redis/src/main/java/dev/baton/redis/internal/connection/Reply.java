@@ -63,7 +63,8 @@ public record Reply(List<?> values) {
     }
 
     public Cell asCell() {
-        return new Cell(withoutTag(0), text(1).isEmpty() ? null : withoutTag(1), instant(number(2)), instant(number(3)));
+        return new Cell(
+                withoutTag(0), text(1).isEmpty() ? null : withoutTag(1), instant(number(2)), instant(number(3)));
     }
 
     /** Fields and cell values start with a tag of one character. */

@@ -29,12 +29,14 @@ public final class Subscriptions {
         if (!available || !channels.add(channel)) {
             return false;
         }
-        connection.write(redis -> sharded ? redis.ssubscribe(channel) : redis.subscribe(channel)).whenComplete((done, error) -> {
-            if (error != null) {
-                channels.remove(channel);
-                available &= !Errors.reply(error).matches("(NOPERM|ERR) .*");
-            }
-        });
+        connection
+                .write(redis -> sharded ? redis.ssubscribe(channel) : redis.subscribe(channel))
+                .whenComplete((done, error) -> {
+                    if (error != null) {
+                        channels.remove(channel);
+                        available &= !Errors.reply(error).matches("(NOPERM|ERR) .*");
+                    }
+                });
         return true;
     }
 
@@ -44,11 +46,13 @@ public final class Subscriptions {
         } else if (sharded) {
             leaving.add(channel);
         }
-        connection.send(redis -> sharded ? redis.sunsubscribe(channel) : redis.unsubscribe(channel)).whenComplete((done, error) -> {
-            if (error != null) {
-                leaving.remove(channel);
-            }
-        });
+        connection
+                .send(redis -> sharded ? redis.sunsubscribe(channel) : redis.unsubscribe(channel))
+                .whenComplete((done, error) -> {
+                    if (error != null) {
+                        leaving.remove(channel);
+                    }
+                });
     }
 
     /** Notes that a subscription has ended. Returns true if this client did not ask for that, so its slot has moved. */

@@ -61,7 +61,8 @@ public final class RedlockStore implements Store {
     public static RedlockStore open(RedisRuntime runtime, List<RedisURI> servers) {
         Consumer<ServerInfo> distinct = distinctServers();
         List<RedisStore> nodes = servers.stream()
-                .map(uri -> new RedisStore(runtime, (same, listener) -> new SingleServer(same, listener, uri, distinct)))
+                .map(uri ->
+                        new RedisStore(runtime, (same, listener) -> new SingleServer(same, listener, uri, distinct)))
                 .toList();
         Quorum quorum = new Quorum(runtime, nodes);
         Supplier<List<CompletableFuture<Duration>>> prepare =
@@ -101,7 +102,9 @@ public final class RedlockStore implements Store {
                         votes -> !votes.only(Answer.Busy.class).isEmpty())
                 .thenCompose(votes -> {
                     List<Answer.Granted> grants = votes.only(Answer.Granted.class);
-                    return grants.size() >= quorum.majority ? agreeOnNumber(claim, grants) : completedFuture(refusal(votes));
+                    return grants.size() >= quorum.majority
+                            ? agreeOnNumber(claim, grants)
+                            : completedFuture(refusal(votes));
                 })
                 .whenComplete((answer, error) -> {
                     if (answer instanceof Answer.Granted) {
@@ -188,7 +191,8 @@ public final class RedlockStore implements Store {
 
     @Override
     public CompletableFuture<Void> release(Claim claim) {
-        return order.run(claim, () -> backOffAfter(claim.name(), withdraw(claim))).thenAccept(refused -> {});
+        return order.run(claim, () -> backOffAfter(claim.name(), withdraw(claim)))
+                .thenAccept(refused -> {});
     }
 
     /** Removes the claim from all servers, and tells whether another claim was refused its name. */

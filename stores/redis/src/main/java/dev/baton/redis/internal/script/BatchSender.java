@@ -114,8 +114,8 @@ public final class BatchSender {
             connect(queue, route.endpoint());
             return null;
         }
-List<Operation> operations = connection.hasRoom(queue.hasFullBatch()) ? queue.takeBatch() : List.of();
-if (operations.isEmpty()) {
+        List<Operation> operations = connection.hasRoom(queue.hasFullBatch()) ? queue.takeBatch() : List.of();
+        if (operations.isEmpty()) {
             return null;
         } else if (!runtime.context.lookOnly()) {
             connection.subscriptions.add(queue.channel, topology.layout().isSharded());
@@ -159,7 +159,8 @@ if (operations.isEmpty()) {
     }
 
     /** A batch on its way to a server. While the bucket's slot is moving, that may not be the server of the route. */
-    private record Batch(BucketQueue queue, List<Operation> operations, Route route, Endpoint server, Connection connection) {
+    private record Batch(
+            BucketQueue queue, List<Operation> operations, Route route, Endpoint server, Connection connection) {
         void fail(StoreException failure) {
             queue.batchEnded(operations);
             operations.forEach(operation -> operation.completeExceptionally(failure));
@@ -171,14 +172,16 @@ if (operations.isEmpty()) {
             batch.connection.write(redis -> redis.asking());
         }
         long primaryUntil = topology.primaryUntil(batch.route, batch.server);
-        batch.connection.write(script.call(batch.queue.bucket, primaryUntil, batch.operations, withSource)).whenComplete((reply, error) -> {
-            if (error == null) {
-                answered(batch, Reply.of(reply));
-            } else {
-                failed(batch, error);
-                runtime.execute(this::sendWaiting);
-            }
-        });
+        batch.connection
+                .write(script.call(batch.queue.bucket, primaryUntil, batch.operations, withSource))
+                .whenComplete((reply, error) -> {
+                    if (error == null) {
+                        answered(batch, Reply.of(reply));
+                    } else {
+                        failed(batch, error);
+                        runtime.execute(this::sendWaiting);
+                    }
+                });
     }
 
     private void answered(Batch batch, Reply reply) {
@@ -213,7 +216,9 @@ if (operations.isEmpty()) {
             write(batch, true);
             batch.connection.flushBatches();
         } else if (topology.layout().isSharded() && (reply.startsWith("MOVED ") || reply.startsWith("ASK "))) {
-            redirect(batch, reply.startsWith("ASK ") ? topology.nodeAt(reply.substring(reply.lastIndexOf(' ') + 1)) : null);
+            redirect(
+                    batch,
+                    reply.startsWith("ASK ") ? topology.nodeAt(reply.substring(reply.lastIndexOf(' ') + 1)) : null);
         } else {
             StoreException failure = Errors.explain(batch.server, error);
             batch.fail(failure);

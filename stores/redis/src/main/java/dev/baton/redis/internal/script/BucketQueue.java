@@ -39,8 +39,8 @@ final class BucketQueue {
     }
 
     boolean isEmpty() {
- return waiting.isEmpty();
-}
+        return waiting.isEmpty();
+    }
 
     boolean hasBatchInFlight() {
         return !fieldsInFlight.isEmpty();
@@ -51,9 +51,9 @@ final class BucketQueue {
     }
 
     /** Returns an empty batch if the next operation must wait for a batch in flight. */
-List<Operation> takeBatch() {
-List<Operation> batch = waiting.take(MAX_BATCH, next -> !fieldsInFlight.contains(next.field()));
-batch.forEach(operation -> fieldsInFlight.add(operation.field()));
+    List<Operation> takeBatch() {
+        List<Operation> batch = waiting.take(MAX_BATCH, next -> !fieldsInFlight.contains(next.field()));
+        batch.forEach(operation -> fieldsInFlight.add(operation.field()));
         return batch;
     }
 
@@ -69,10 +69,10 @@ batch.forEach(operation -> fieldsInFlight.add(operation.field()));
 
     void failCalledBefore(long moment, Supplier<StoreException> reason) {
         List<Operation> overdue = waiting.takeOverdue(operation -> operation.calledAt - moment <= 0);
-if (!overdue.isEmpty()) {
-StoreException failure = reason.get();
-overdue.forEach(operation -> operation.completeExceptionally(failure));
-}
+        if (!overdue.isEmpty()) {
+            StoreException failure = reason.get();
+            overdue.forEach(operation -> operation.completeExceptionally(failure));
+        }
     }
 
     void failAll(StoreException reason) {

@@ -29,7 +29,8 @@ public final class Script {
     public static final String CLAIM = "c";
     public static final String CELL = "v";
 
-    private static final byte[] SOURCE = link("main", "bucket", "guard", "uncontended", "records", "queue", "claims", "cells", "inspect", "sweep");
+    private static final byte[] SOURCE =
+            link("main", "bucket", "guard", "uncontended", "records", "queue", "claims", "cells", "inspect", "sweep");
     private static final String DIGEST = Base16.digest(SOURCE);
 
     private final KeyLayout layout;
@@ -39,7 +40,11 @@ public final class Script {
         StoreContext context = runtime.context;
         String publish = layout.isSharded() ? "SPUBLISH" : "PUBLISH";
         this.layout = layout;
-        this.settings = Stream.of(context.clientId(), context.lease().toMillis(), runtime.guard.time().toMillis(), publish)
+        this.settings = Stream.of(
+                        context.clientId(),
+                        context.lease().toMillis(),
+                        runtime.guard.time().toMillis(),
+                        publish)
                 .map(setting -> setting.toString().getBytes(UTF_8))
                 .toList();
     }
@@ -71,7 +76,9 @@ public final class Script {
     /** For {@code primaryUntil}, see {@link Topology#primaryUntil}. */
     Connection.Command<List<Object>> call(int bucket, long primaryUntil, List<Operation> batch, boolean withSource) {
         CommandArgs<String, String> arguments = new CommandArgs<>(StringCodec.UTF8);
-        (withSource ? arguments.add(SOURCE) : arguments.add(DIGEST)).add(1).add(layout.keys().get(bucket));
+        (withSource ? arguments.add(SOURCE) : arguments.add(DIGEST))
+                .add(1)
+                .add(layout.keys().get(bucket));
         settings.forEach(arguments::add);
         arguments.add(primaryUntil);
         batch.forEach(operation -> operation.writeTo(arguments));

@@ -56,15 +56,18 @@ final class Answers {
 
     /** The server that answered keeps the claim for the lease, and any successor pauses for the guard time. */
     private Duration trust(Operation.Result result) {
-        long protection = runtime.guard.protection(result.calledAt() - result.route().confirmedAt());
+        long protection =
+                runtime.guard.protection(result.calledAt() - result.route().confirmedAt());
         return Duration.ofNanos(Math.max(0, Math.min(runtime.context.lease().toNanos(), protection)));
     }
 
     private Duration recheck(Operation.Result waiting) {
         if (!waiting.notifies() && !warnedOfPolling.getAndSet(true)) {
-            LOG.warn("Redis sends no notifications, so waiters poll and hand-over is slower. {}", Errors.CHANNEL_ADVICE);
+            LOG.warn(
+                    "Redis sends no notifications, so waiters poll and hand-over is slower. {}", Errors.CHANNEL_ADVICE);
         }
-        Duration byPlace = (waiting.notifies() ? RECHECK : POLL).multipliedBy(waiting.array().number(2));
+        Duration byPlace = (waiting.notifies() ? RECHECK : POLL)
+                .multipliedBy(waiting.array().number(2));
         Duration blockedFor = waiting.array().duration(1);
         return blockedFor.compareTo(byPlace) < 0 ? blockedFor : byPlace;
     }

@@ -53,7 +53,8 @@ final class CellWatches {
             topology.endpoints().stream()
                     .map(Endpoint::connection)
                     .filter(Objects::nonNull)
-                    .forEach(connection -> connection.subscriptions.remove(channel, topology.layout().isSharded()));
+                    .forEach(connection -> connection.subscriptions.remove(
+                            channel, topology.layout().isSharded()));
         }
     }
 
@@ -75,7 +76,8 @@ final class CellWatches {
         Route route = topology.route(watched.bucket());
         Connection connection = route == null ? null : route.endpoint().connection();
         boolean sharded = topology.layout().isSharded();
-        if (connection != null && (connection.subscriptions.add(channel, sharded) || !connection.subscriptions.areAvailable())) {
+        if (connection != null
+                && (connection.subscriptions.add(channel, sharded) || !connection.subscriptions.areAvailable())) {
             connection.flush();
             notifyWatchers(channel); // The cell may have changed while nobody was listening.
         }

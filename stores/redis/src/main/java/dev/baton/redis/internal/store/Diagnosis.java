@@ -38,14 +38,17 @@ record Diagnosis(RedisRuntime runtime, Topology topology, BatchSender sender) {
 
     /** Uses a plain command, which also works where the script refuses to run. */
     CompletableFuture<Instant> time() {
-        return CompletableFuture.supplyAsync(() -> primaries().keySet(), runtime).thenCompose(servers -> {
-            Endpoint server = servers.stream().min(comparing(Endpoint::hasFailed)).orElseThrow(Errors::noPrimary);
-            return send(server, redis -> redis.time()).thenApply(time -> Reply.instant(Reply.micros(time)));
-        });
+        return CompletableFuture.supplyAsync(() -> primaries().keySet(), runtime)
+                .thenCompose(servers -> {
+                    Endpoint server =
+                            servers.stream().min(comparing(Endpoint::hasFailed)).orElseThrow(Errors::noPrimary);
+                    return send(server, redis -> redis.time()).thenApply(time -> Reply.instant(Reply.micros(time)));
+                });
     }
 
     private static <T> CompletableFuture<T> send(Endpoint server, Connection.Command<T> command) {
-        return server.send(command).exceptionallyCompose(error -> CompletableFuture.failedFuture(Errors.explain(server, error)));
+        return server.send(command)
+                .exceptionallyCompose(error -> CompletableFuture.failedFuture(Errors.explain(server, error)));
     }
 
     /** Returns each primary with one of its buckets. */
@@ -71,8 +74,10 @@ record Diagnosis(RedisRuntime runtime, Topology topology, BatchSender sender) {
             checks.add(first);
             checks.add(first.thenCompose(done -> checkBucket(server, bucket)).exceptionally(Diagnosis::failed));
         });
-        CompletableFuture<?> reached = primaries.size() == 1 ? primaries.keySet().iterator().next().open() : completedFuture(null);
-        return reached.thenCompose(any -> Listings.concat(checks)).thenApply(all -> all.stream().distinct().toList());
+        CompletableFuture<?> reached =
+                primaries.size() == 1 ? primaries.keySet().iterator().next().open() : completedFuture(null);
+        return reached.thenCompose(any -> Listings.concat(checks))
+                .thenApply(all -> all.stream().distinct().toList());
     }
 
     private CompletableFuture<List<Finding>> checkServer(Endpoint server) {
@@ -97,7 +102,8 @@ record Diagnosis(RedisRuntime runtime, Topology topology, BatchSender sender) {
     private CompletableFuture<List<Finding>> checkBucket(Endpoint server, int bucket) {
         return bucketStatus(bucket).thenApply(status -> {
             Connection connection = server.connection();
-            String format = status.number(0) < 0 ? "not set up yet; the first client does that" : "version " + Script.FORMAT;
+            String format =
+                    status.number(0) < 0 ? "not set up yet; the first client does that" : "version " + Script.FORMAT;
             String polling = "waiters poll " + server + ", so hand-over is slower";
             return List.of(
                     Finding.ok("format", format),

@@ -28,13 +28,15 @@ public final class Listings {
 
     public static <T> CompletableFuture<List<T>> concat(List<CompletableFuture<List<T>>> parts) {
         return CompletableFuture.allOf(parts.toArray(CompletableFuture<?>[]::new))
-                .thenApply(all -> parts.stream().flatMap(part -> part.join().stream()).toList());
+                .thenApply(all ->
+                        parts.stream().flatMap(part -> part.join().stream()).toList());
     }
 
     /** Lists the buckets with a function of {@code inspect.lua}. */
     static <T> Parts<T> scan(BatchSender sender, String function, String fieldPrefix, Function<Reply, T> reader) {
         return (bucket, cursor) -> sender.submit(bucket, function, "", "", fieldPrefix, cursor == null ? "0" : cursor)
                 .thenApply(Operation.Result::array)
-                .thenApply(page -> new Page<>(page.array(1).map(reader), page.text(0).equals("0") ? null : page.text(0)));
+                .thenApply(page ->
+                        new Page<>(page.array(1).map(reader), page.text(0).equals("0") ? null : page.text(0)));
     }
 }

@@ -17,7 +17,8 @@ import java.util.concurrent.CompletableFuture;
 final class PrimaryConfirmations {
     private static final long SPACING = MILLISECONDS.toNanos(2);
 
-    private record Pending(int bucket, Operation.Result result, long answeredAt, CompletableFuture<Operation.Result> confirmed) {}
+    private record Pending(
+            int bucket, Operation.Result result, long answeredAt, CompletableFuture<Operation.Result> confirmed) {}
 
     private final RedisRuntime runtime;
     private final Topology topology;

@@ -12,10 +12,12 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Cells, which are kept in the same buckets as the queues. */
-record RedisCells(KeyLayout layout, BatchSender sender, CellWatches watches, PrimaryConfirmations confirmations) implements Cells {
+record RedisCells(KeyLayout layout, BatchSender sender, CellWatches watches, PrimaryConfirmations confirmations)
+        implements Cells {
     @Override
     public CompletableFuture<Cell> read(String key) {
-        return sender.submit(layout.bucketOf(key), "cells.read", Script.CELL + key).thenApply(result -> result.array().asCell());
+        return sender.submit(layout.bucketOf(key), "cells.read", Script.CELL + key)
+                .thenApply(result -> result.array().asCell());
     }
 
     /**
@@ -23,7 +25,8 @@ record RedisCells(KeyLayout layout, BatchSender sender, CellWatches watches, Pri
      * when its server is known to have been the primary afterwards.
      */
     @Override
-    public CompletableFuture<Cell> compareAndSet(String key, @Nullable String expected, @Nullable String value, @Nullable Duration keep) {
+    public CompletableFuture<Cell> compareAndSet(
+            String key, @Nullable String expected, @Nullable String value, @Nullable Duration keep) {
         int bucket = layout.bucketOf(key);
         String keepMillis = keep == null ? "" : Long.toString(keep.toMillis());
         return sender.submit(bucket, "cells.swap", Script.CELL + key, "", tagged(expected), tagged(value), keepMillis)
@@ -42,6 +45,7 @@ record RedisCells(KeyLayout layout, BatchSender sender, CellWatches watches, Pri
 
     @Override
     public CompletableFuture<Page<Cell>> list(String prefix, @Nullable String cursor) {
-        return Listings.across(layout.size(), cursor, Listings.scan(sender, "inspect.cells", Script.CELL + prefix, Reply::asCell));
+        return Listings.across(
+                layout.size(), cursor, Listings.scan(sender, "inspect.cells", Script.CELL + prefix, Reply::asCell));
     }
 }

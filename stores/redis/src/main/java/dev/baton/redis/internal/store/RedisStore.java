@@ -100,7 +100,14 @@ public final class RedisStore implements Store {
         int bucket = layout.bucketOf(claim.name());
         String weight = Integer.toString(claim.weight());
         String capacity = Integer.toString(claim.capacity());
-        return sender.submit(bucket, function, Script.NAME + claim.name(), Script.CLAIM + claim.id(), weight, capacity, claim.label())
+        return sender.submit(
+                        bucket,
+                        function,
+                        Script.NAME + claim.name(),
+                        Script.CLAIM + claim.id(),
+                        weight,
+                        capacity,
+                        claim.label())
                 .thenCompose(result -> Answers.isUnconfirmed(result)
                         ? confirmations.confirm(bucket, result).thenCompose(confirmed -> ask(function, claim))
                         : completedFuture(answers.decode(result)));
@@ -139,7 +146,8 @@ public final class RedisStore implements Store {
 
     @Override
     public CompletableFuture<Page<StoredClaim>> list(String prefix, @Nullable String cursor) {
-        return Listings.across(layout.size(), cursor, Listings.scan(sender, "inspect.names", Script.NAME + prefix, Reply::asClaim));
+        return Listings.across(
+                layout.size(), cursor, Listings.scan(sender, "inspect.names", Script.NAME + prefix, Reply::asClaim));
     }
 
     @Override

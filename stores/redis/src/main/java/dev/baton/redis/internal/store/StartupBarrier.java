@@ -24,7 +24,8 @@ import org.slf4j.LoggerFactory;
  * @param prepare runs on the I/O thread, and gives what is left of the pause of each part of the store
  * @param mustGrant how many of the parts that answer must have ended their pause
  */
-public record StartupBarrier(RedisRuntime runtime, Supplier<List<CompletableFuture<Duration>>> prepare, int mustAnswer, int mustGrant) {
+public record StartupBarrier(
+        RedisRuntime runtime, Supplier<List<CompletableFuture<Duration>>> prepare, int mustAnswer, int mustGrant) {
     private static final Logger LOG = LoggerFactory.getLogger(StartupBarrier.class);
 
     /** The moment at which one part's pause ends, or else its failure. */
@@ -52,7 +53,8 @@ public record StartupBarrier(RedisRuntime runtime, Supplier<List<CompletableFutu
     }
 
     private long pauseLeft() throws InterruptedException {
-        List<CompletableFuture<Duration>> parts = CompletableFuture.supplyAsync(prepare, runtime).join();
+        List<CompletableFuture<Duration>> parts =
+                CompletableFuture.supplyAsync(prepare, runtime).join();
         BlockingQueue<Outcome> outcomes = new LinkedBlockingQueue<>();
         parts.forEach(part -> part.thenApply(pause -> new Outcome(System.nanoTime() + pause.toNanos(), null))
                 .exceptionally(error -> new Outcome(0, Errors.explain("Redis", error)))
@@ -79,6 +81,11 @@ public record StartupBarrier(RedisRuntime runtime, Supplier<List<CompletableFutu
             throw new StoreUnavailableException((mustAnswer > 1 ? count : "") + failure.getMessage());
         }
         long now = System.nanoTime();
-        return pauseEnds.stream().mapToLong(end -> end - now).sorted().limit(mustGrant).max().orElse(0);
+        return pauseEnds.stream()
+                .mapToLong(end -> end - now)
+                .sorted()
+                .limit(mustGrant)
+                .max()
+                .orElse(0);
     }
 }

@@ -42,7 +42,9 @@ final class Sweeper {
     }
 
     void sweepDue(long now) {
-        buckets.stream().filter(bucket -> !bucket.sweeping && now - bucket.dueAt >= 0).forEach(Bucket::sweep);
+        buckets.stream()
+                .filter(bucket -> !bucket.sweeping && now - bucket.dueAt >= 0)
+                .forEach(Bucket::sweep);
     }
 
     private final class Bucket {

@@ -45,12 +45,15 @@ public final class ClusterTopology extends MonitoredTopology<List<ClusterNode>> 
     }
 
     private Endpoint endpointAt(Address address) {
-        return endpoints.computeIfAbsent(address, key -> new Endpoint(runtime, key, settings, listener, ServerInfo::requireSafe));
+        return endpoints.computeIfAbsent(
+                address, key -> new Endpoint(runtime, key, settings, listener, ServerInfo::requireSafe));
     }
 
     /** Certificates are issued for names, so with TLS a node is reached by its host name if it has one. */
     private Address addressOf(ClusterNode node) {
-        return settings.isSsl() && !node.hostname().isEmpty() ? new Address(node.hostname(), node.address().port()) : node.address();
+        return settings.isSsl() && !node.hostname().isEmpty()
+                ? new Address(node.hostname(), node.address().port())
+                : node.address();
     }
 
     /** Returns the primaries. If they are unknown or give no majority, returns every node that might know of others. */
@@ -85,7 +88,9 @@ public final class ClusterTopology extends MonitoredTopology<List<ClusterNode>> 
                 voters = seen;
                 members = view;
             }
-            view.stream().filter(node -> node.is("myself") && node.isVoter()).forEach(me -> viewByVoter.put(me.id(), view));
+            view.stream()
+                    .filter(node -> node.is("myself") && node.isVoter())
+                    .forEach(me -> viewByVoter.put(me.id(), view));
         }
         long majority = voters / 2 + 1;
         if (viewByVoter.size() < majority) {
@@ -106,7 +111,8 @@ public final class ClusterTopology extends MonitoredTopology<List<ClusterNode>> 
         boolean changed = false;
         for (int bucket = 0; bucket < routes.length; bucket++) {
             int slot = KeyLayout.slotOf(bucket);
-            Optional<ClusterNode> owner = confirmed.stream().filter(node -> node.slots().get(slot)).max(comparing(ClusterNode::epoch));
+            Optional<ClusterNode> owner =
+                    confirmed.stream().filter(node -> node.slots().get(slot)).max(comparing(ClusterNode::epoch));
             if (owner.isPresent()) {
                 Route old = routes[bucket];
                 Endpoint endpoint = endpointAt(addressOf(owner.get()));
@@ -155,7 +161,8 @@ public final class ClusterTopology extends MonitoredTopology<List<ClusterNode>> 
 
     @Override
     public @Nullable Endpoint nodeAt(String address) {
-        Optional<ClusterNode> found = members.stream().filter(node -> node.isAt(address)).findFirst();
+        Optional<ClusterNode> found =
+                members.stream().filter(node -> node.isAt(address)).findFirst();
         return found.map(this::addressOf).map(this::endpointAt).orElse(null);
     }
 }

@@ -22,7 +22,8 @@ public record KeyLayout(List<String> keys) {
     /** The buckets' slots are evenly spaced, so each shard has buckets in proportion to its range of slots. */
     public static KeyLayout sharded(String namespace) {
         IntStream slots = IntStream.range(0, CLUSTER_BUCKETS).map(KeyLayout::slotOf);
-        return new KeyLayout(slots.mapToObj(slot -> "baton:" + namespace + ":" + hashTagOf(slot)).toList());
+        return new KeyLayout(slots.mapToObj(slot -> "baton:" + namespace + ":" + hashTagOf(slot))
+                .toList());
     }
 
     public static int slotOf(int bucket) {

@@ -53,7 +53,8 @@ public final class SentinelTopology extends MonitoredTopology<SentinelTopology.V
     }
 
     private void add(Address address, RedisURI settings) {
-        sentinels.computeIfAbsent(address, key -> new Endpoint(runtime, key, settings, new Endpoint.Listener() {}, null));
+        sentinels.computeIfAbsent(
+                address, key -> new Endpoint(runtime, key, settings, new Endpoint.Listener() {}, null));
     }
 
     @Override
@@ -89,7 +90,8 @@ public final class SentinelTopology extends MonitoredTopology<SentinelTopology.V
             return new StoreSetupException("The Sentinel at " + sentinel.address + " watches no primary named "
                     + Names.quote(name) + ". Put a name that SENTINEL MASTERS lists after the # of the URI");
         } else if (Errors.reply(error).contains("unknown command")) {
-            return new StoreSetupException(sentinel + " is not a Sentinel. Connect with redis://, or list the Sentinels");
+            return new StoreSetupException(
+                    sentinel + " is not a Sentinel. Connect with redis://, or list the Sentinels");
         }
         return Errors.explain(sentinel, error);
     }
@@ -101,7 +103,8 @@ public final class SentinelTopology extends MonitoredTopology<SentinelTopology.V
     @Override
     boolean count(List<Vote> votes, long askedAt) {
         Vote latest = votes.get(votes.size() - 1);
-        int announced = 1 + votes.stream().mapToInt(vote -> vote.peers().size()).max().orElse(0);
+        int announced =
+                1 + votes.stream().mapToInt(vote -> vote.peers().size()).max().orElse(0);
         mostAnswered = Math.max(mostAnswered, countSentinels(votes.stream()));
         total = Math.max(listed.size(), Math.max(announced, mostAnswered));
         if (listed.size() < total) {
@@ -125,7 +128,8 @@ public final class SentinelTopology extends MonitoredTopology<SentinelTopology.V
     private void dropUnannounced(List<Vote> votes) {
         for (Endpoint voter : voters()) {
             Address address = voter.address;
-            if (!listed.contains(address) && votes.stream().noneMatch(vote -> vote.peers().contains(address))) {
+            if (!listed.contains(address)
+                    && votes.stream().noneMatch(vote -> vote.peers().contains(address))) {
                 sentinels.remove(address);
                 // Dropping it now would add a failed vote to the round that is being counted.
                 runtime.execute(() -> voter.drop(new StoreUnavailableException(voter + " is no longer a Sentinel")));
@@ -158,6 +162,7 @@ public final class SentinelTopology extends MonitoredTopology<SentinelTopology.V
 
     @Override
     public List<Endpoint> endpoints() {
-        return Stream.concat(voters().stream(), Stream.ofNullable(route).map(Route::endpoint)).toList();
+        return Stream.concat(voters().stream(), Stream.ofNullable(route).map(Route::endpoint))
+                .toList();
     }
 }

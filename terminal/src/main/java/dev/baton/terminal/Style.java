@@ -1,4 +1,4 @@
-package dev.baton.cli.common;
+package dev.baton.terminal;
 
 /** Emphasis on stdout. picocli's markup is not used for this, because a name could contain some. */
 public enum Style {

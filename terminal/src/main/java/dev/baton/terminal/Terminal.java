@@ -1,4 +1,4 @@
-package dev.baton.cli.common;
+package dev.baton.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,7 +10,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** The two output streams, and what each can show. */
+/**
+ * The two output streams, and what each can show. Java cannot tell for each stream whether it is a terminal, so the
+ * launcher script lists those that are in the system property {@code baton.terminals}, as in {@code out,err}.
+ */
 public final class Terminal {
     /** Results. It is buffered, and flushed at exit. */
     public static final PrintWriter OUT = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
@@ -51,8 +54,8 @@ public final class Terminal {
         return printable(message.lines().map(String::strip).collect(Collectors.joining(" ")));
     }
 
-    /** Escapes, in the way of JSON, all that could steer a terminal. Line feeds and existing escapes stay. */
-    static String printable(String text) {
+    /** Escapes all characters that could control a terminal, as JSON does. Line feeds and existing escapes stay. */
+    public static String printable(String text) {
         return UNPRINTABLE
                 .matcher(text)
                 .replaceAll(match -> Matcher.quoteReplacement(match.group()
