@@ -39,9 +39,9 @@ enum StoreKind {
             case CLUSTER -> RedisCluster.start(withReplicas);
             case REDLOCK -> RedlockServers.start(5);
             case ZOOKEEPER -> ZooKeeperServer.start("-XX:TieredStopAtLevel=4", "-Xms512m");
-            case MARIADB -> MySqlServer.startMariaDb("--max-connections=1000");
-            case MYSQL -> MySqlServer.startMySql("--max-connections=1000");
-            case POSTGRESQL -> PostgresServer.start("-c", "max_connections=500");
+            case MARIADB -> MySqlServer.startMariaDb();
+            case MYSQL -> MySqlServer.startMySql();
+            case POSTGRESQL -> PostgresServer.start();
         };
     }
 
