@@ -43,7 +43,7 @@ class ChildTest {
         public static void main(String[] arguments) throws InterruptedException {
             RedisServer server = RedisServer.start();
             server.freeze();
-            System.out.println("frozen " + server.port() + " " + Reaper.INSTANCE.scratch());
+            System.out.println("frozen " + server.port() + " " + ExitCleanup.INSTANCE.scratch());
             Thread.sleep(Long.MAX_VALUE);
         }
     }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 public final class Child implements AutoCloseable {
     private final Process process;
     private final Path output;
-    /** Frozen descendants cannot notice that their parent has died, so the reaper must know of them. */
+    /** Frozen descendants cannot notice that their parent has died, so the clean-up at exit must know of them. */
     private final List<ProcessHandle> frozenDescendants = new ArrayList<>();
 
     private Child(Process process, Path output) {
@@ -35,8 +35,8 @@ public final class Child implements AutoCloseable {
             Process process = builder.redirectErrorStream(true)
                     .redirectOutput(output.toFile())
                     .start();
-            Reaper.INSTANCE.watch(process.pid());
-            process.onExit().thenRun(() -> Reaper.INSTANCE.forget(process.pid()));
+            ExitCleanup.INSTANCE.watch(process.pid());
+            process.onExit().thenRun(() -> ExitCleanup.INSTANCE.forget(process.pid()));
             return new Child(process, output);
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot start " + builder.command().get(0), e);
@@ -127,7 +127,7 @@ public final class Child implements AutoCloseable {
     public synchronized void freeze() {
         signal("STOP");
         process.descendants().forEach(frozenDescendants::add);
-        frozenDescendants.forEach(descendant -> Reaper.INSTANCE.watch(descendant.pid()));
+        frozenDescendants.forEach(descendant -> ExitCleanup.INSTANCE.watch(descendant.pid()));
         signal("STOP", frozenDescendants);
     }
 
@@ -147,7 +147,7 @@ public final class Child implements AutoCloseable {
     }
 
     private void forgetFrozenDescendants() {
-        frozenDescendants.forEach(descendant -> Reaper.INSTANCE.forget(descendant.pid()));
+        frozenDescendants.forEach(descendant -> ExitCleanup.INSTANCE.forget(descendant.pid()));
         frozenDescendants.clear();
     }
 

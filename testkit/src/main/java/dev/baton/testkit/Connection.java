@@ -10,34 +10,34 @@ import java.util.stream.Stream;
 final class Connection {
     private static final byte[] NOTHING = {};
 
-    private final Wire wire;
+    private final ProxyFaults faults;
     private final Socket client;
     private final Socket server;
-    private final Pump requests;
-    private final Pump replies;
+    private final StreamRelay requests;
+    private final StreamRelay replies;
     private final AtomicInteger flowing = new AtomicInteger(2);
     private boolean repliesLost;
 
-    Connection(Wire wire, Socket client, Socket server) {
-        this.wire = wire;
+    Connection(ProxyFaults faults, Socket client, Socket server) {
+        this.faults = faults;
         this.client = client;
         this.server = server;
-        requests = new Pump(client, server, () -> wire.delayNanos(Direction.REQUESTS), this::directionEnded);
-        replies = new Pump(server, client, () -> wire.delayNanos(Direction.REPLIES), this::directionEnded);
+        requests = new StreamRelay(client, server, () -> faults.delayNanos(Direction.REQUESTS), this::directionEnded);
+        replies = new StreamRelay(server, client, () -> faults.delayNanos(Direction.REPLIES), this::directionEnded);
     }
 
     void start() {
-        requests.start(request -> wire.rewrite(Direction.REQUESTS, request));
+        requests.start(request -> faults.rewrite(Direction.REQUESTS, request));
         replies.start(this::filterReply);
     }
 
     private synchronized byte[] filterReply(byte[] reply) {
-        if (wire.takeCut()) {
+        if (faults.takeCut()) {
             cut();
             return NOTHING;
         }
-        repliesLost |= wire.swallowsReplies();
-        return repliesLost ? NOTHING : wire.rewrite(Direction.REPLIES, reply);
+        repliesLost |= faults.swallowsReplies();
+        return repliesLost ? NOTHING : faults.rewrite(Direction.REPLIES, reply);
     }
 
     private void directionEnded() {
@@ -47,18 +47,18 @@ final class Connection {
     }
 
     void stall(Direction direction) {
-        pumps(direction).forEach(pump -> pump.setStalled(true));
+        relays(direction).forEach(relay -> relay.setStalled(true));
     }
 
     void resume() {
-        pumps(Direction.BOTH).forEach(pump -> pump.setStalled(false));
+        relays(Direction.BOTH).forEach(relay -> relay.setStalled(false));
     }
 
     long heldBytes(Direction direction) {
-        return pumps(direction).mapToLong(Pump::heldBytes).sum();
+        return relays(direction).mapToLong(StreamRelay::heldBytes).sum();
     }
 
-    private Stream<Pump> pumps(Direction direction) {
+    private Stream<StreamRelay> relays(Direction direction) {
         return switch (direction) {
             case REQUESTS -> Stream.of(requests);
             case REPLIES -> Stream.of(replies);
@@ -88,8 +88,8 @@ final class Connection {
     private void close() {
         closeQuietly(client);
         closeQuietly(server);
-        pumps(Direction.BOTH).forEach(Pump::abandon);
-        wire.forget(this);
+        relays(Direction.BOTH).forEach(StreamRelay::abandon);
+        faults.forget(this);
     }
 
     static void closeQuietly(Closeable socket) {

@@ -17,13 +17,13 @@ public final class FaultProxy extends Link implements AutoCloseable {
     private static final int BACKLOG = 1024;
 
     private final ServerSocket listener;
-    private final Wire wire;
-    private final Map<String, Wire> wiresBySource = new ConcurrentHashMap<>();
+    private final ProxyFaults faults;
+    private final Map<String, ProxyFaults> wiresBySource = new ConcurrentHashMap<>();
 
-    private FaultProxy(ServerSocket listener, Wire wire) {
-        super(wire);
+    private FaultProxy(ServerSocket listener, ProxyFaults faults) {
+        super(faults);
         this.listener = listener;
-        this.wire = wire;
+        this.faults = faults;
     }
 
     /** Starts a relay to a port, on which nothing needs to listen yet. */
@@ -47,8 +47,8 @@ public final class FaultProxy extends Link implements AutoCloseable {
         try {
             ServerSocket listener = new ServerSocket();
             listener.bind(new InetSocketAddress(Ports.LOOPBACK, Ports.reserve()), BACKLOG);
-            FaultProxy proxy = new FaultProxy(listener, new Wire(targetPort, rewrite));
-            Pump.spawn("accept", proxy::acceptUntilClosed);
+            FaultProxy proxy = new FaultProxy(listener, new ProxyFaults(targetPort, rewrite));
+            StreamRelay.spawn("accept", proxy::acceptUntilClosed);
             return proxy;
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot start a proxy to port " + targetPort, e);
@@ -62,7 +62,7 @@ public final class FaultProxy extends Link implements AutoCloseable {
 
     /** Splits off later connections from one source address, such as 127.0.0.2: only the returned link affects them. */
     public Link from(String sourceAddress) {
-        return new Link(wiresBySource.computeIfAbsent(sourceAddress, source -> wire.sibling()));
+        return new Link(wiresBySource.computeIfAbsent(sourceAddress, source -> faults.sibling()));
     }
 
     private void acceptUntilClosed() {
@@ -70,7 +70,7 @@ public final class FaultProxy extends Link implements AutoCloseable {
             try {
                 Socket client = listener.accept();
                 wiresBySource
-                        .getOrDefault(client.getInetAddress().getHostAddress(), wire)
+                        .getOrDefault(client.getInetAddress().getHostAddress(), faults)
                         .relay(client);
             } catch (IOException e) {
                 // Either the proxy was closed, which ends the loop, or one client gave up.
@@ -81,7 +81,7 @@ public final class FaultProxy extends Link implements AutoCloseable {
     @Override
     public void close() {
         Connection.closeQuietly(listener);
-        wire.refuse();
-        wiresBySource.values().forEach(Wire::refuse);
+        faults.refuse();
+        wiresBySource.values().forEach(ProxyFaults::refuse);
     }
 }

@@ -10,15 +10,16 @@ import java.util.List;
  * <p>No fault corrupts a stream: a connection delivers a prefix of what was sent, in order, as TCP does.
  */
 public class Link {
-    private final List<Wire> wires;
+    private final List<ProxyFaults> allFaults;
 
-    Link(Wire wire) {
-        wires = List.of(wire);
+    Link(ProxyFaults faults) {
+        allFaults = List.of(faults);
     }
 
     /** Joins links, so that each fault hits them all. */
     public Link(Collection<? extends Link> parts) {
-        wires = parts.stream().flatMap((Link part) -> part.wires.stream()).toList();
+        allFaults =
+                parts.stream().flatMap((Link part) -> part.allFaults.stream()).toList();
     }
 
     /** Delays what is sent from now on by this much each way. Bytes in flight do not wait for one another. */
@@ -27,7 +28,7 @@ public class Link {
     }
 
     public void delay(Direction direction, Duration delay) {
-        wires.forEach(wire -> wire.delay(direction, delay.toNanos()));
+        allFaults.forEach(faults -> faults.delay(direction, delay.toNanos()));
     }
 
     /** A silent partition: stalls both directions. */
@@ -37,60 +38,62 @@ public class Link {
 
     /** Holds back bytes, and the news that a side has closed, on open and on new connections, until {@link #resume}. */
     public void stall(Direction direction) {
-        wires.forEach(wire -> wire.stall(direction, true));
+        allFaults.forEach(faults -> faults.stall(direction, true));
     }
 
     /** Stalls only the connections that are open now, so that a client which reconnects overtakes its own requests. */
     public void stallOpenConnections(Direction direction) {
-        wires.forEach(wire -> wire.stall(direction, false));
+        allFaults.forEach(faults -> faults.stall(direction, false));
     }
 
     /** Ends every stall and delivers what was held, even if its sender has gone since. */
     public void resume() {
-        wires.forEach(Wire::resume);
+        allFaults.forEach(ProxyFaults::resume);
     }
 
     /** Lets requests through and discards replies until {@link #heal}, which cuts the connections that lost any. */
     public void swallowReplies() {
-        wires.forEach(Wire::swallowReplies);
+        allFaults.forEach(ProxyFaults::swallowReplies);
     }
 
     /** Discards the next reply on each proxy and cuts its connection: the server has acted, and the client cannot know. */
     public void cutAtNextReply() {
-        wires.forEach(Wire::cutAtNextReply);
+        allFaults.forEach(ProxyFaults::cutAtNextReply);
     }
 
     /** Closes the open connections and forgets what they held. New ones are accepted. */
     public void cut() {
-        wires.forEach(wire -> wire.forEachConnection(Connection::cut));
+        allFaults.forEach(faults -> faults.forEachConnection(Connection::cut));
     }
 
     /** Closes only the client's side of the open connections. Requests that are held still arrive on {@link #resume}. */
     public void cutClientSide() {
-        wires.forEach(wire -> wire.forEachConnection(Connection::cutClientSide));
+        allFaults.forEach(faults -> faults.forEachConnection(Connection::cutClientSide));
     }
 
     /** Cuts the open connections, and resets each new one until {@link #heal}. */
     public void refuse() {
-        wires.forEach(Wire::refuse);
+        allFaults.forEach(ProxyFaults::refuse);
     }
 
     /** Ends every fault, delay included. */
     public void heal() {
-        wires.forEach(Wire::heal);
+        allFaults.forEach(ProxyFaults::heal);
     }
 
     public int openConnections() {
-        return wires.stream().mapToInt(Wire::openConnections).sum();
+        return allFaults.stream().mapToInt(ProxyFaults::openConnections).sum();
     }
 
     /** Returns how many connections were ever relayed. */
     public int totalConnections() {
-        return wires.stream().mapToInt(Wire::totalConnections).sum();
+        return allFaults.stream().mapToInt(ProxyFaults::totalConnections).sum();
     }
 
     /** Returns how many bytes are stalled or delayed now, so that a test can wait until its request is caught. */
     public long heldBytes(Direction direction) {
-        return wires.stream().mapToLong(wire -> wire.heldBytes(direction)).sum();
+        return allFaults.stream()
+                .mapToLong(faults -> faults.heldBytes(direction))
+                .sum();
     }
 }

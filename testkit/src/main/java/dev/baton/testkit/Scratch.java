@@ -15,7 +15,7 @@ public final class Scratch {
     /** Creates an empty directory. */
     public static Path directory(String prefix) {
         try {
-            return Files.createTempDirectory(Reaper.INSTANCE.scratch(), prefix + "-");
+            return Files.createTempDirectory(ExitCleanup.INSTANCE.scratch(), prefix + "-");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -40,7 +40,7 @@ class FaultProxyTest {
         Random random = new Random(1);
         random.nextBytes(sent);
         CompletableFuture<byte[]> received = new CompletableFuture<>();
-        Pump.spawn("test", () -> received.complete(readToEnd(server)));
+        StreamRelay.spawn("test", () -> received.complete(readToEnd(server)));
 
         for (int at = 0; at < sent.length; at += 1024) {
             switch (random.nextInt(8)) {

@@ -7,6 +7,10 @@ import dev.baton.testkit.Poll;
 import dev.baton.torture.check.Checker;
 import dev.baton.torture.check.Progress;
 import dev.baton.torture.check.Violation;
+import dev.baton.torture.faults.FaultInjector;
+import dev.baton.torture.faults.Servers;
+import dev.baton.torture.faults.WorkerGroup;
+import dev.baton.torture.faults.WorkerSlot;
 import dev.baton.torture.history.Event.Connected;
 import dev.baton.torture.history.Event.Finished;
 import dev.baton.torture.history.Event.Granted;
@@ -15,13 +19,9 @@ import dev.baton.torture.history.Event.Idle;
 import dev.baton.torture.history.Event.Misbehaved;
 import dev.baton.torture.history.History;
 import dev.baton.torture.history.Journal;
-import dev.baton.torture.nemesis.Crew;
-import dev.baton.torture.nemesis.Nemesis;
-import dev.baton.torture.nemesis.Seat;
-import dev.baton.torture.nemesis.Stage;
-import dev.baton.torture.worker.Order;
 import dev.baton.torture.worker.Plan;
 import dev.baton.torture.worker.Resource;
+import dev.baton.torture.worker.WorkerCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,32 +36,32 @@ final class Run {
     private static final Duration MAX_WARM_UP = Duration.ofSeconds(30);
 
     private final Settings settings;
-    private final Stage stage;
-    private final Crew crew;
+    private final Servers servers;
+    private final WorkerGroup workers;
     private final Journal journal;
     private final Progress progress;
 
-    private Run(Settings settings, Stage stage, Crew crew, Journal journal) {
+    private Run(Settings settings, Servers servers, WorkerGroup workers, Journal journal) {
         this.settings = settings;
-        this.stage = stage;
-        this.crew = crew;
+        this.servers = servers;
+        this.workers = workers;
         this.journal = journal;
         progress = new Progress(settings.lease());
     }
 
-    /** Starts the servers and workers, tortures them, stops them, and returns what they recorded. */
+    /** Starts the servers and workers, injects the faults, stops them, and returns what they recorded. */
     static History perform(Settings settings) throws IOException {
         Path file = settings.output().resolve("history.txt");
         Files.deleteIfExists(file);
-        try (Stage stage = settings.store().start()) {
-            try (Resource resource = Resource.open(stage.resource().uri(), settings.sabotage())) {
+        try (Servers servers = settings.store().start()) {
+            try (Resource resource = Resource.open(servers.resource().uri(), settings.sabotage())) {
                 resource.create();
             }
-            Plan plan = plan(settings, stage, file);
+            Plan plan = plan(settings, servers, file);
             try (Journal journal = new Journal(file, plan.originNanos());
-                    Crew crew =
-                            new Crew(settings.store(), stage.store(), plan, settings::withOptions, settings.output())) {
-                Run run = new Run(settings, stage, crew, journal);
+                    WorkerGroup workers = new WorkerGroup(
+                            settings.store(), servers.store(), plan, settings::withOptions, settings.output())) {
+                Run run = new Run(settings, servers, workers, journal);
                 run.torture();
                 run.finish();
                 return journal.history();
@@ -69,14 +69,14 @@ final class Run {
         }
     }
 
-    private static Plan plan(Settings settings, Stage stage, Path journal) {
+    private static Plan plan(Settings settings, Servers servers, Path journal) {
         return new Plan(
                 "",
                 0,
                 settings.workers(),
                 settings.seed(),
                 "",
-                stage.resource().uri(),
+                servers.resource().uri(),
                 settings.lease().toMillis(),
                 settings.store().isOrdered(),
                 settings.sabotage(),
@@ -86,15 +86,16 @@ final class Run {
     }
 
     private void torture() {
-        Nemesis nemesis = new Nemesis(settings.store(), stage, crew, journal, settings.seed(), settings.faults());
-        crew.start();
+        FaultInjector injector =
+                new FaultInjector(settings.store(), servers, workers, journal, settings.seed(), settings.faults());
+        workers.start();
         // Cold JVMs are slow for reasons that are not Baton's, so the first deadline for progress comes after this.
-        crew.seats().forEach(this::awaitConnection);
+        workers.slots().forEach(this::awaitConnection);
         Poll.within(MAX_WARM_UP, () -> journal.history().all(Granted.class).count() >= WARM_UP_HOLDS);
-        awaitProgress(nemesis.declareHealed());
+        awaitProgress(injector.declareHealed());
         long end = journal.now() + settings.length().toNanos();
         while (journal.now() < end && !isDecided()) {
-            awaitProgress(nemesis.playRound());
+            awaitProgress(injector.runRound());
         }
     }
 
@@ -105,8 +106,8 @@ final class Run {
     }
 
     private void awaitProgress(Healed healed) {
-        for (Seat seat : crew.seats()) {
-            Connected worker = awaitConnection(seat);
+        for (WorkerSlot slot : workers.slots()) {
+            Connected worker = awaitConnection(slot);
             Poll.within(
                     Duration.ofNanos(progress.deadline(healed, worker) - journal.now()),
                     () -> progress.missing(journal.since(healed.at()), healed, worker)
@@ -114,15 +115,15 @@ final class Run {
         }
     }
 
-    private Connected awaitConnection(Seat seat) {
-        seat.process().await("connect", () -> connection(seat).isPresent());
-        return connection(seat).orElseThrow();
+    private Connected awaitConnection(WorkerSlot slot) {
+        slot.process().await("connect", () -> connection(slot).isPresent());
+        return connection(slot).orElseThrow();
     }
 
-    private Optional<Connected> connection(Seat seat) {
+    private Optional<Connected> connection(WorkerSlot slot) {
         return journal.history()
                 .all(Connected.class)
-                .filter(connected -> connected.worker().equals(seat.worker()))
+                .filter(connected -> connected.worker().equals(slot.worker()))
                 .findFirst();
     }
 
@@ -130,20 +131,20 @@ final class Run {
     private void finish() throws IOException {
         stopWork();
         List<String> leftovers = awaitEmptyStore();
-        try (Resource resource = Resource.open(stage.resource().uri(), settings.sabotage())) {
+        try (Resource resource = Resource.open(servers.resource().uri(), settings.sabotage())) {
             journal.append(new Finished(journal.now(), resource.peek(), leftovers));
         }
     }
 
     private void stopWork() {
         long start = journal.now();
-        crew.seats().forEach(seat -> seat.order(Order.FINISH, ""));
+        workers.slots().forEach(slot -> slot.send(WorkerCommand.FINISH, ""));
         Duration longestCall = settings.lease().multipliedBy(3).plus(progress.limit());
         if (!Poll.within(longestCall, () -> busyWorkers(start).isEmpty())) {
-            for (Seat seat : busyWorkers(start)) {
-                journal.append(new Misbehaved(journal.now(), seat.worker(), "a call never returned; see its log"));
-                seat.process().signal("QUIT"); // Makes a JVM print its threads, ending with this line.
-                seat.process().awaitLine("JNI global refs");
+            for (WorkerSlot slot : busyWorkers(start)) {
+                journal.append(new Misbehaved(journal.now(), slot.worker(), "a call never returned; see its log"));
+                slot.process().signal("QUIT"); // Makes a JVM print its threads, ending with this line.
+                slot.process().awaitLine("JNI global refs");
             }
         }
     }
@@ -152,7 +153,7 @@ final class Run {
     private List<String> awaitEmptyStore() {
         List<String> leftovers = new ArrayList<>();
         try (Inspector inspector = Baton.builder()
-                .store(settings.withOptions(stage.store().uri()))
+                .store(settings.withOptions(servers.store().uri()))
                 .requestTimeout(progress.limit())
                 .inspect()) {
             Poll.within(progress.limit(), () -> {
@@ -164,11 +165,11 @@ final class Run {
         return leftovers;
     }
 
-    private List<Seat> busyWorkers(long since) {
+    private List<WorkerSlot> busyWorkers(long since) {
         List<String> idle =
                 journal.since(since).all(Idle.class).map(Idle::worker).toList();
-        return crew.seats().stream()
-                .filter(seat -> !idle.contains(seat.worker()))
+        return workers.slots().stream()
+                .filter(slot -> !idle.contains(slot.worker()))
                 .toList();
     }
 

@@ -2,7 +2,7 @@ package dev.baton.torture;
 
 import dev.baton.support.Durations;
 import dev.baton.torture.check.Rule;
-import dev.baton.torture.nemesis.StoreKind;
+import dev.baton.torture.faults.StoreKind;
 import dev.baton.torture.worker.Sabotage;
 import java.nio.file.Path;
 import java.time.Duration;

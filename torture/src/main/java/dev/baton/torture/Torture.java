@@ -2,9 +2,9 @@ package dev.baton.torture;
 
 import dev.baton.support.Durations;
 import dev.baton.torture.check.Checker;
+import dev.baton.torture.faults.StoreKind;
+import dev.baton.torture.faults.UnknownFaultException;
 import dev.baton.torture.history.History;
-import dev.baton.torture.nemesis.StoreKind;
-import dev.baton.torture.nemesis.UnknownFaultException;
 import dev.baton.torture.worker.Sabotage;
 import java.io.IOException;
 import java.io.PrintWriter;

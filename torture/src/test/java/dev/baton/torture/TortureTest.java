@@ -3,7 +3,7 @@ package dev.baton.torture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.torture.check.Rule;
-import dev.baton.torture.nemesis.StoreKind;
+import dev.baton.torture.faults.StoreKind;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;

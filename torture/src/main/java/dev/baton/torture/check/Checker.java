@@ -25,7 +25,7 @@ public final class Checker {
         found.addAll(EffectRules.earlyLatches(history));
         found.addAll(new Progress(lease).violations(history));
         history.all(Misbehaved.class)
-                .map(event -> Violation.of(Rule.CONDUCT, event.at(), List.of(event.worker() + ": " + event.what())))
+                .map(event -> Violation.of(Rule.BEHAVIOUR, event.at(), List.of(event.worker() + ": " + event.what())))
                 .forEach(found::add);
         history.all(Finished.class)
                 .filter(end -> !end.leftovers().isEmpty())

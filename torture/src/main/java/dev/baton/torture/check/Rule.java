@@ -10,7 +10,7 @@ public enum Rule {
     LATCHES("A latch opened early"),
     PROGRESS("Work did not resume in time after the faults had ended"),
     LEFTOVERS("Something was left at the end"),
-    CONDUCT("A call did what no fault excuses");
+    BEHAVIOUR("A call behaved in a way that no fault explains");
 
     private final String breach;
 

@@ -9,8 +9,8 @@ public sealed interface Event {
     /**
      * A worker is ready, and will keep asking for these names.
      *
-     * @param queued those for which it waits in order, so that its turn must come
-     * @param raced those for which it races, so that only somebody's turn must come
+     * @param queued those for which it waits in order, so it must get each of them
+     * @param raced those for which there is no queue, so only some worker must get each of them
      * @param skewSeconds how far ahead its wall clock is
      */
     record Connected(long at, String worker, List<String> queued, List<String> raced, long skewSeconds)
@@ -27,7 +27,7 @@ public sealed interface Event {
     record Ended(long at, String hold, long until, boolean lost) implements Event {}
 
     /** A worker is keeping its hold of a name until the next fault has passed. */
-    record Lingering(long at, String worker, String name) implements Event {}
+    record KeepingHold(long at, String worker, String name) implements Event {}
 
     /** The resource acknowledged that its counter was set to one more than this worker had read. */
     record Wrote(long at, String worker, long token, long value) implements Event {}

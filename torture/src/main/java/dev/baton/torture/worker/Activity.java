@@ -3,5 +3,5 @@ package dev.baton.torture.worker;
 /** One use of a primitive, which a thread repeats for as long as the run lasts. */
 @FunctionalInterface
 interface Activity {
-    void perform(Actor actor) throws InterruptedException;
+    void perform(WorkerThread thread) throws InterruptedException;
 }

@@ -3,15 +3,15 @@ package dev.baton.torture.worker;
 /**
  * All that a worker is told at its start, as JSON.
  *
- * @param seat which of the {@code seats} this worker fills; its successor after a kill has the same seat
+ * @param slot which of the {@code slots} this worker fills; its successor after a kill has the same slot
  * @param originNanos {@link System#nanoTime} when the run began
  * @param originMillis the true time of day then, since the worker's own wall clock is wrong
  * @param ordered whether the store has the primitives that need one order of events
  */
 public record Plan(
         String worker,
-        int seat,
-        int seats,
+        int slot,
+        int slots,
         long seed,
         String store,
         String resource,
@@ -22,12 +22,12 @@ public record Plan(
         long originNanos,
         long originMillis) {
 
-    /** Returns this plan for one worker, which reaches the store by a way of its own. */
+    /** Returns this plan for one worker, which reaches the store through a proxy of its own. */
     public Plan assign(String name, int number, String storeUri) {
         return new Plan(
                 name,
                 number,
-                seats,
+                slots,
                 seed,
                 storeUri,
                 resource,

@@ -1,12 +1,13 @@
 package dev.baton.torture.worker;
 
+import java.util.concurrent.locks.LockSupport;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.Gson;
 import dev.baton.Baton;
 import dev.baton.BatonBuilder;
-import dev.baton.StoreException;
-import dev.baton.StoreSetupException;
+import dev.baton.StoreUnavailableException;
 import dev.baton.testkit.Poll;
 import dev.baton.torture.history.Event.Connected;
 import dev.baton.torture.history.Event.Idle;
@@ -22,16 +23,16 @@ import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 
-/** Runs each activity on a thread of its own, and follows {@link Order}s until its input ends. */
+/** Runs each activity on a thread of its own, and follows {@link WorkerCommand}s until its input ends. */
 public final class Worker {
-    private static final int INTERRUPT_EVERY_MILLIS = 40;
+    private static final long INTERRUPT_EVERY_NANOS = 40_000_000;
 
-    private final Shift shift;
+    private final WorkerState state;
     private final List<Thread> threads = new ArrayList<>();
     private volatile boolean interrupting;
 
-    private Worker(Shift shift) {
-        this.shift = shift;
+    private Worker(WorkerState state) {
+        this.state = state;
     }
 
     public static void main(String[] arguments) throws IOException {
@@ -39,12 +40,13 @@ public final class Worker {
         Journal journal = new Journal(Path.of(plan.journal()), plan.originNanos());
         int status = 1;
         try {
-            Worker worker = new Worker(new Shift(plan, journal));
+            Worker worker = new Worker(new WorkerState(plan, journal));
+            worker.state.host.interceptLog();
             Resource resource = Resource.open(plan.resource(), plan.sabotage());
             // Loading the resource's driver under the first hold would keep everybody waiting.
             resource.peek();
-            worker.start(Workload.of(plan, () -> connect(plan), resource));
-            new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines().forEach(worker::obey);
+            worker.start(Workload.of(plan, () -> worker.connect(plan), resource));
+            new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines().forEach(worker::execute);
             System.err.println("Ending, because the runner has closed this worker's input");
             status = 0;
         } catch (Throwable e) {
@@ -55,17 +57,16 @@ public final class Worker {
     }
 
     /** Waits for the store: a killed worker's successor starts while the servers may still be recovering. */
-    private static Baton connect(Plan plan) {
+    private Baton connect(Plan plan) {
         BatonBuilder builder = Baton.builder()
                 .store(plan.store())
                 .lease(Duration.ofMillis(plan.leaseMillis()))
-                .application(plan.worker());
+                .application(plan.worker())
+                .listener(state.host);
         return Poll.until("the store", () -> {
             try {
                 return Optional.of(builder.connect());
-            } catch (StoreSetupException e) {
-                throw e;
-            } catch (StoreException e) {
+            } catch (StoreUnavailableException e) {
                 System.err.println("Not connected yet: " + e.getMessage());
                 return Optional.empty();
             }
@@ -73,44 +74,50 @@ public final class Worker {
     }
 
     private void start(Workload workload) {
-        long skewMillis = System.currentTimeMillis() - shift.trueTime().toEpochMilli();
-        shift.record(at -> new Connected(
-                at, shift.worker(), workload.queued(), workload.raced(), Math.round(skewMillis / 1000.0)));
+        long skewMillis = System.currentTimeMillis() - state.trueTime().toEpochMilli();
+        state.record(at -> new Connected(
+                at, state.worker(), workload.queued(), workload.raced(), Math.round(skewMillis / 1000.0)));
         for (Activity activity : workload.activities()) {
-            Actor actor = new Actor(shift, threads.size());
-            threads.add(new Thread(() -> actor.repeat(activity), "actor-" + threads.size()));
+            WorkerThread thread = new WorkerThread(state, threads.size());
+            threads.add(new Thread(() -> thread.repeat(activity), "thread-" + threads.size()));
         }
         threads.forEach(Thread::start);
-        Executors.newSingleThreadScheduledExecutor()
-                .scheduleWithFixedDelay(this::interruptIfOrdered, 0, INTERRUPT_EVERY_MILLIS, TimeUnit.MILLISECONDS);
+        new Thread(this::interruptWhenTold, "interrupter").start();
     }
 
-    private void interruptIfOrdered() {
-        if (interrupting) {
-            threads.forEach(Thread::interrupt);
+    private void interruptWhenTold() {
+        while (true) {
+            LockSupport.parkNanos(INTERRUPT_EVERY_NANOS);
+            if (interrupting) {
+                threads.forEach(Thread::interrupt);
+            }
         }
     }
 
-    private void obey(String line) {
+    private void execute(String line) {
         String[] words = line.split(" ", 2);
-        switch (Order.valueOf(words[0])) {
-            case LINGER -> shift.orderLingering(words[1]);
+        switch (WorkerCommand.valueOf(words[0])) {
+            case KEEP_HOLD -> state.keepNextHold(words[1]);
             case INTERRUPT -> interrupting = true;
-            case CARRY_ON -> {
+            case BLOCK_LISTENER -> state.host.blockListener();
+            case BLOCK_LOG -> state.host.blockLog();
+            case FILL_HEAP -> state.host.fillHeap(Duration.ofMillis(Long.parseLong(words[1])));
+            case RESUME -> {
+                state.host.unblock();
                 interrupting = false;
-                shift.endLingering();
+                state.stopKeeping();
             }
             case FINISH -> finish();
         }
     }
 
     private void finish() {
-        shift.end();
+        state.end();
         try {
             for (Thread thread : threads) {
                 thread.join();
             }
-            shift.record(at -> new Idle(at, shift.worker()));
+            state.record(at -> new Idle(at, state.worker()));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

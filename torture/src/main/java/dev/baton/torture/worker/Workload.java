@@ -17,12 +17,12 @@ public final class Workload {
     /** The lock under which the fenced resource is written. */
     public static final String LEDGER = "ledger";
 
-    private static final String SHELF = "read-write";
+    private static final String READ_WRITE = "read-write";
     private static final String LEFT = "multi-left";
     private static final String RIGHT = "multi-right";
     private static final String LEADER = "election";
     private static final String FAIR = "fair";
-    private static final String POOL = "semaphore";
+    private static final String SEMAPHORE = "semaphore";
     private static final String JOB = "job";
     private static final int PERMITS = 3;
 
@@ -41,27 +41,27 @@ public final class Workload {
             return List.of(LEDGER);
         }
         return ordered
-                ? List.of(LEDGER, SHELF, LEFT, RIGHT, LEADER, FAIR, POOL, JOB)
-                : List.of(LEDGER, SHELF, LEFT, RIGHT, LEADER);
+                ? List.of(LEDGER, READ_WRITE, LEFT, RIGHT, LEADER, FAIR, SEMAPHORE, JOB)
+                : List.of(LEDGER, READ_WRITE, LEFT, RIGHT, LEADER);
     }
 
     static Workload of(Plan plan, Supplier<Baton> connect, Resource resource) {
         Workload workload = new Workload(plan);
         if (plan.sabotage() == Sabotage.PLAIN_LOCK) {
             PlainLock lock = new PlainLock(plan, LEDGER);
-            workload.add(1, new Bookkeeping(resource, actor -> lock.acquire(actor.patience())));
+            workload.add(1, new FencedIncrement(resource, thread -> lock.acquire(thread.randomWait())));
             return workload;
         }
         Baton baton = connect.get();
-        workload.add(3, new Bookkeeping(resource, actor -> lockLedger(actor, baton.lock(LEDGER))));
-        workload.add(2, actor -> readOrWrite(actor, baton.readWriteLock(SHELF)));
-        workload.add(2, actor -> lockOneOrBoth(actor, baton));
-        workload.add(1, new Campaign(baton.election(LEADER)));
+        workload.add(3, new FencedIncrement(resource, thread -> lockLedger(thread, baton.lock(LEDGER))));
+        workload.add(2, thread -> readOrWrite(thread, baton.readWriteLock(READ_WRITE)));
+        workload.add(2, thread -> lockOneOrBoth(thread, baton));
+        workload.add(1, new ElectionActivity(baton.election(LEADER)));
         if (plan.ordered()) {
-            workload.add(2, actor -> reenter(actor, baton.fairLock(FAIR)));
-            workload.add(2, actor -> takePermits(actor, baton.semaphore(POOL, PERMITS)));
-            workload.add(1, new Ticking(baton.job(JOB)));
-            workload.add(1, new Gathering(baton));
+            workload.add(2, thread -> reenter(thread, baton.fairLock(FAIR)));
+            workload.add(2, thread -> takePermits(thread, baton.semaphore(SEMAPHORE, PERMITS)));
+            workload.add(1, new JobActivity(baton.job(JOB)));
+            workload.add(1, new LatchActivity(baton));
         }
         return workload;
     }
@@ -83,52 +83,52 @@ public final class Workload {
     }
 
     /** Without the fence, a maximum hold time would lose writes by itself, and hide what a fault does. */
-    private static Hold lockLedger(Actor actor, DistributedLock lock) throws InterruptedException {
-        boolean fenced = actor.shift.plan().sabotage() != Sabotage.NO_FENCE;
-        return fenced ? actor.acquire(lock) : lock.acquire(actor.patience());
+    private static Hold lockLedger(WorkerThread thread, DistributedLock lock) throws InterruptedException {
+        boolean fenced = thread.state.plan().sabotage() != Sabotage.NO_FENCE;
+        return fenced ? thread.acquire(lock) : lock.acquire(thread.randomWait());
     }
 
-    private static void readOrWrite(Actor actor, DistributedReadWriteLock lock) throws InterruptedException {
-        switch (actor.random.nextInt(5)) {
-            case 0 -> actor.use(actor.acquire(lock.writeLock()), Share.EXCLUSIVE);
-            case 1 -> downgrade(actor, lock);
-            default -> actor.use(actor.acquire(lock.readLock()), Share.READ);
+    private static void readOrWrite(WorkerThread thread, DistributedReadWriteLock lock) throws InterruptedException {
+        switch (thread.random.nextInt(5)) {
+            case 0 -> thread.use(thread.acquire(lock.writeLock()), Share.EXCLUSIVE);
+            case 1 -> downgrade(thread, lock);
+            default -> thread.use(thread.acquire(lock.readLock()), Share.READ);
         }
     }
 
-    private static void downgrade(Actor actor, DistributedReadWriteLock lock) throws InterruptedException {
-        try (Hold write = lock.writeLock().acquire(actor.patience());
+    private static void downgrade(WorkerThread thread, DistributedReadWriteLock lock) throws InterruptedException {
+        try (Hold write = lock.writeLock().acquire(thread.randomWait());
                 Hold read = lock.readLock().acquire(Duration.ZERO)) {
-            actor.use(write, Share.EXCLUSIVE);
-            actor.use(read, Share.READ);
+            thread.use(write, Share.EXCLUSIVE);
+            thread.use(read, Share.READ);
         }
     }
 
-    private static void lockOneOrBoth(Actor actor, Baton baton) throws InterruptedException {
-        DistributedLock lock = switch (actor.random.nextInt(4)) {
+    private static void lockOneOrBoth(WorkerThread thread, Baton baton) throws InterruptedException {
+        DistributedLock lock = switch (thread.random.nextInt(4)) {
             case 0 -> baton.lock(LEFT);
             case 1 -> baton.lock(RIGHT);
             case 2 -> baton.multiLock(LEFT, RIGHT);
             default -> baton.multiLock(RIGHT, LEFT);
         };
-        actor.use(actor.acquire(lock), Share.EXCLUSIVE);
+        thread.use(thread.acquire(lock), Share.EXCLUSIVE);
     }
 
     /** Takes the lock with the untimed call, which has to ride out every fault, and then again. */
-    private static void reenter(Actor actor, DistributedLock lock) throws InterruptedException {
+    private static void reenter(WorkerThread thread, DistributedLock lock) throws InterruptedException {
         lock.lockInterruptibly();
         try {
-            actor.use(lock.acquire(Duration.ZERO), Share.EXCLUSIVE);
+            thread.use(lock.acquire(Duration.ZERO), Share.EXCLUSIVE);
         } finally {
             lock.unlock();
         }
     }
 
-    private static void takePermits(Actor actor, DistributedSemaphore semaphore) throws InterruptedException {
-        int permits = actor.oneIn(2) ? 1 : 1 + actor.random.nextInt(PERMITS);
-        Hold hold = actor.oneIn(4)
-                ? actor.await(semaphore.acquireAsync(permits, actor.patience()))
-                : semaphore.acquire(permits, actor.patience());
-        actor.use(hold, Share.permits(permits, PERMITS));
+    private static void takePermits(WorkerThread thread, DistributedSemaphore semaphore) throws InterruptedException {
+        int permits = thread.oneIn(2) ? 1 : 1 + thread.random.nextInt(PERMITS);
+        Hold hold = thread.oneIn(4)
+                ? thread.await(semaphore.acquireAsync(permits, thread.randomWait()))
+                : semaphore.acquire(permits, thread.randomWait());
+        thread.use(hold, Share.permits(permits, PERMITS));
     }
 }

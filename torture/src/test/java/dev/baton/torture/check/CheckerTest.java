@@ -143,7 +143,7 @@ class CheckerTest {
     @Test
     void leftoversAndUnexcusedFailuresAreViolations() {
         events.addAll(List.of(new Misbehaved(1, "A1", "NullPointerException"), new Finished(2, 0, List.of("a claim"))));
-        assertThat(broken()).containsExactly(Rule.CONDUCT, Rule.LEFTOVERS);
+        assertThat(broken()).containsExactly(Rule.BEHAVIOUR, Rule.LEFTOVERS);
     }
 
     private void hold(String name, Share share, long token, long from, long until) {

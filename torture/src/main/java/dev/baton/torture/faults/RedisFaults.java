@@ -1,4 +1,4 @@
-package dev.baton.torture.nemesis;
+package dev.baton.torture.faults;
 
 import dev.baton.testservers.redis.RedisServer;
 import java.util.List;
@@ -38,7 +38,7 @@ final class RedisFaults {
                 Fault.of("restart-one-of-bare-majority", round -> servers.get(2).restartEmpty())
                         .after(round -> servers.subList(0, 2)
                                 .forEach(server ->
-                                        round.harm(round.victim.route().to(server), link -> link.refuse()))));
+                                        round.disrupt(round.victim.route().to(server), link -> link.refuse()))));
     }
 
     private static List<RedisServer> some(Round round, List<RedisServer> servers, int count) {

@@ -1,7 +1,7 @@
 package dev.baton.torture.worker;
 
 import dev.baton.torture.history.Event;
-import dev.baton.torture.history.Event.Lingering;
+import dev.baton.torture.history.Event.KeepingHold;
 import dev.baton.torture.history.Event.Misbehaved;
 import dev.baton.torture.history.Journal;
 import java.time.Instant;
@@ -12,16 +12,18 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongFunction;
 
-/** What the threads of one worker share: its plan, its journal and its standing orders. */
-final class Shift {
+/** What the threads of one worker share: its plan, its journal and the commands in force. */
+final class WorkerState {
+    final HostFaults host = new HostFaults();
+
     private final Plan plan;
     private final Journal journal;
     private final AtomicLong holds = new AtomicLong();
-    private final Set<String> namesToLingerOn = new HashSet<>();
+    private final Set<String> namesToKeep = new HashSet<>();
     private volatile Object round = new Object();
     private volatile boolean over;
 
-    Shift(Plan plan, Journal journal) {
+    WorkerState(Plan plan, Journal journal) {
         this.plan = plan;
         this.journal = journal;
     }
@@ -44,6 +46,7 @@ final class Shift {
 
     /** Records an event that happens now. */
     void record(LongFunction<Event> eventAt) {
+        host.awaitMemory();
         append(eventAt.apply(now()));
     }
 
@@ -51,7 +54,7 @@ final class Shift {
         journal.append(event);
     }
 
-    void complain(String what) {
+    void reportMisbehaviour(String what) {
         record(at -> new Misbehaved(at, worker(), what));
     }
 
@@ -59,25 +62,25 @@ final class Shift {
         return worker() + "/" + holds.incrementAndGet();
     }
 
-    synchronized void orderLingering(String name) {
-        namesToLingerOn.add(name);
+    synchronized void keepNextHold(String name) {
+        namesToKeep.add(name);
     }
 
-    /** Takes up any order to linger on one of these names, and returns a test of whether it still stands. */
-    synchronized BooleanSupplier takeLingering(Collection<String> names) {
+    /** Accepts any command to keep one of these names, and returns a test of whether that command still applies. */
+    synchronized BooleanSupplier startKeeping(Collection<String> names) {
         Object current = round;
-        boolean ordered = false;
+        boolean keep = false;
         for (String name : names) {
-            if (namesToLingerOn.remove(name)) {
-                record(at -> new Lingering(at, worker(), name));
-                ordered = true;
+            if (namesToKeep.remove(name)) {
+                record(at -> new KeepingHold(at, worker(), name));
+                keep = true;
             }
         }
-        return ordered ? () -> round.equals(current) : () -> false;
+        return keep ? () -> round.equals(current) : () -> false;
     }
 
-    synchronized void endLingering() {
-        namesToLingerOn.clear();
+    synchronized void stopKeeping() {
+        namesToKeep.clear();
         round = new Object();
     }
 

@@ -13,11 +13,11 @@ import java.util.Set;
  * <p>The clock is always read before the hold is asked. So however long the process is stopped between any two steps, the
  * record never claims more than the hold did.
  */
-final class Witness implements AutoCloseable {
+final class HoldRecorder implements AutoCloseable {
     /** A promise that grows by less than this has only been read again, and not renewed. */
     private static final long JITTER_NANOS = 20_000_000;
 
-    private final Shift shift;
+    private final WorkerState state;
     private final Hold hold;
     private final String id;
     private final boolean recorded;
@@ -26,11 +26,12 @@ final class Witness implements AutoCloseable {
     private boolean lost;
     private boolean closed;
 
-    Witness(Shift shift, Hold hold, Share share) {
-        this.shift = shift;
+    HoldRecorder(WorkerState state, Hold hold, Share share) {
+        state.host.awaitMemory();
+        this.state = state;
         this.hold = hold;
-        id = shift.nextHoldId();
-        lastSeenValid = shift.now();
+        id = state.nextHoldId();
+        lastSeenValid = state.now();
         promised = lastSeenValid + hold.validFor().toNanos();
         // Nothing is known of when a hold that is lost already was valid.
         recorded = promised > lastSeenValid;
@@ -38,7 +39,7 @@ final class Witness implements AutoCloseable {
         if (recorded) {
             hold.tokens()
                     .forEach((name, token) ->
-                            shift.append(new Granted(lastSeenValid, shift.worker(), id, name, share, token, promised)));
+                            state.append(new Granted(lastSeenValid, state.worker(), id, name, share, token, promised)));
         }
     }
 
@@ -47,33 +48,34 @@ final class Witness implements AutoCloseable {
     }
 
     /** Asks the hold again, and returns whether it is valid. */
-    synchronized boolean look() {
+    synchronized boolean check() {
+        state.host.awaitMemory();
         if (closed) {
             return false;
         }
-        long now = shift.now();
+        long now = state.now();
         long left = hold.validFor().toNanos();
         if (lost) {
             if (left > 0) {
-                shift.complain("hold " + id + " was valid again after it had been lost");
+                state.reportMisbehaviour("hold " + id + " was valid again after it had been lost");
             }
         } else if (left > 0) {
             lastSeenValid = now;
             if (now + left > promised + JITTER_NANOS) {
                 promised = now + left;
-                shift.append(new Renewed(now, id, promised));
+                state.append(new Renewed(now, id, promised));
             }
         } else {
             lost = true;
-            // A holder that is told early is off its promise. One that is not could rely on it to the end.
-            end(shift.now() < promised ? lastSeenValid : Math.max(promised, lastSeenValid));
+            // A holder that learns of the loss early stops relying on the promise. Any other relies on it to its end.
+            end(state.now() < promised ? lastSeenValid : Math.max(promised, lastSeenValid));
         }
         return !lost;
     }
 
     @Override
     public synchronized void close() {
-        if (look()) {
+        if (check()) {
             end(lastSeenValid);
         }
         closed = true;
@@ -81,7 +83,7 @@ final class Witness implements AutoCloseable {
 
     private void end(long until) {
         if (recorded) {
-            shift.record(at -> new Ended(at, id, until, lost));
+            state.record(at -> new Ended(at, id, until, lost));
         }
     }
 }

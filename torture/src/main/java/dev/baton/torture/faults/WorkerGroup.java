@@ -1,4 +1,4 @@
-package dev.baton.torture.nemesis;
+package dev.baton.torture.faults;
 
 import dev.baton.testkit.servers.Route;
 import dev.baton.testkit.servers.Topology;
@@ -12,36 +12,37 @@ import java.util.Random;
 import java.util.function.UnaryOperator;
 
 /** The workers of a run. */
-public final class Crew implements AutoCloseable {
+public final class WorkerGroup implements AutoCloseable {
     private final Plan common;
-    private final List<Seat> seats = new ArrayList<>();
+    private final List<WorkerSlot> slots = new ArrayList<>();
 
     /**
-     * Sets up the seats, and starts no worker yet.
+     * Sets up the slots, and starts no worker yet.
      *
      * @param common the part of the plan that is the same for all
      * @param withOptions adds the store's options to a URI
      */
-    public Crew(StoreKind kind, Topology store, Plan common, UnaryOperator<String> withOptions, Path logs) {
+    public WorkerGroup(StoreKind kind, Topology store, Plan common, UnaryOperator<String> withOptions, Path logs) {
         this.common = common;
         Random random = new Random(common.seed());
-        for (int i = 0; i < common.seats(); i++) {
+        for (int i = 0; i < common.slots(); i++) {
             int number = i;
-            FalseClock clock = kind.isEmbedded() ? null : new FalseClock();
+            SkewedClock clock = kind.isEmbedded() ? null : new SkewedClock();
             Route route = store.route();
             String uri = withOptions.apply(route.uri());
-            Seat seat = new Seat((char) ('A' + i), route, clock, worker -> common.assign(worker, number, uri), logs);
-            seat.skewClock(random);
-            seats.add(seat);
+            WorkerSlot slot =
+                    new WorkerSlot((char) ('A' + i), route, clock, worker -> common.assign(worker, number, uri), logs);
+            slot.skewClock(random);
+            slots.add(slot);
         }
     }
 
     public void start() {
-        seats.forEach(Seat::start);
+        slots.forEach(WorkerSlot::start);
     }
 
-    public List<Seat> seats() {
-        return seats;
+    public List<WorkerSlot> slots() {
+        return slots;
     }
 
     Duration lease() {
@@ -54,6 +55,6 @@ public final class Crew implements AutoCloseable {
 
     @Override
     public void close() {
-        seats.forEach(Seat::close);
+        slots.forEach(WorkerSlot::close);
     }
 }

@@ -1,13 +1,13 @@
-package dev.baton.torture.nemesis;
+package dev.baton.torture.faults;
 
 import com.google.gson.Gson;
 import dev.baton.testkit.Child;
 import dev.baton.testkit.ChildJvm;
 import dev.baton.testkit.Scratch;
 import dev.baton.testkit.servers.Route;
-import dev.baton.torture.worker.Order;
 import dev.baton.torture.worker.Plan;
 import dev.baton.torture.worker.Worker;
+import dev.baton.torture.worker.WorkerCommand;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -15,19 +15,19 @@ import java.util.Random;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The place of one worker, with its own way to the store and its own clock. A killed worker's successor takes it over. */
-public final class Seat implements AutoCloseable {
+/** The place of one worker, with its own route to the store and its own clock. A killed worker's successor takes it over. */
+public final class WorkerSlot implements AutoCloseable {
     private static final int MAX_SKEW_SECONDS = 3 * 3600;
 
     private final char letter;
     private final Route route;
-    private final @Nullable FalseClock clock;
+    private final @Nullable SkewedClock clock;
     private final Function<String, Plan> planFor;
     private final Path logs;
     private int generation;
     private @Nullable Child process;
 
-    Seat(char letter, Route route, @Nullable FalseClock clock, Function<String, Plan> planFor, Path logs) {
+    WorkerSlot(char letter, Route route, @Nullable SkewedClock clock, Function<String, Plan> planFor, Path logs) {
         this.letter = letter;
         this.route = route;
         this.clock = clock;
@@ -52,6 +52,7 @@ public final class Seat implements AutoCloseable {
         generation++;
         ProcessBuilder builder = new ProcessBuilder(ChildJvm.command(
                 List.of(
+                        "-Xmx128m",
                         "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
                         "-Dorg.slf4j.simpleLogger.log.dev.baton=info",
                         "-Dorg.slf4j.simpleLogger.showDateTime=true",
@@ -67,8 +68,8 @@ public final class Seat implements AutoCloseable {
         process = Child.start(builder);
     }
 
-    public void order(Order order, String argument) {
-        process().send(order + " " + argument);
+    public void send(WorkerCommand command, String argument) {
+        process().send(command + " " + argument);
     }
 
     void skewClock(Random random) {
@@ -80,7 +81,7 @@ public final class Seat implements AutoCloseable {
     void kill() {
         if (process != null) {
             process.kill();
-            FalseClock.tidyAfter(process.pid());
+            SkewedClock.cleanUpAfter(process.pid());
             Scratch.write(logs.resolve(worker() + ".log"), process.output());
         }
     }

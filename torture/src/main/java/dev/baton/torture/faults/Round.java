@@ -1,4 +1,4 @@
-package dev.baton.torture.nemesis;
+package dev.baton.torture.faults;
 
 import dev.baton.testkit.Link;
 import dev.baton.testkit.servers.Server;
@@ -17,16 +17,16 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** One bout of faults, from their injection until they are healed together. */
+/** One set of faults, from their injection until they are healed together. */
 public final class Round {
-    final Seat victim;
+    final WorkerSlot victim;
     final Duration lease;
     final Random random;
 
-    private final Deque<Runnable> cures = new ArrayDeque<>();
+    private final Deque<Runnable> repairs = new ArrayDeque<>();
     private Object target = "";
 
-    Round(Seat victim, Duration lease, Random random) {
+    Round(WorkerSlot victim, Duration lease, Random random) {
         this.victim = victim;
         this.lease = lease;
         this.random = random;
@@ -50,31 +50,31 @@ public final class Round {
         return type.cast(target);
     }
 
-    void onHeal(Runnable cure) {
-        cures.push(cure);
+    void onHeal(Runnable repair) {
+        repairs.push(repair);
     }
 
-    void harm(Link link, Consumer<Link> harm) {
-        harm.accept(link);
+    void disrupt(Link link, Consumer<Link> fault) {
+        fault.accept(link);
         onHeal(link::heal);
     }
 
-    /** Does a momentary harm again and again until the healing. */
-    void keepHarming(Link link, Consumer<Link> harm) {
+    /** Repeats a brief fault until the round is healed. */
+    void disruptRepeatedly(Link link, Consumer<Link> fault) {
         ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
-        timer.scheduleWithFixedDelay(() -> harm.accept(link), 0, 150 + random.nextInt(500), TimeUnit.MILLISECONDS);
+        timer.scheduleWithFixedDelay(() -> fault.accept(link), 0, 150 + random.nextInt(500), TimeUnit.MILLISECONDS);
         onHeal(() -> {
-            // Runs on the timer's thread, so that no harm can come after it.
+            // Runs on the timer's thread, so that no fault can come after it.
             CompletableFuture.runAsync(timer::shutdown, timer).join();
             link.heal();
         });
     }
 
-    /** Harms the victim's way to every server but one. */
-    void confineVictimTo(Server only, Topology topology, Consumer<Link> harm) {
+    /** Disrupts the victim's route to every server but one. */
+    void confineVictimTo(Server only, Topology topology, Consumer<Link> fault) {
         topology.servers().stream()
                 .filter(server -> !server.equals(only))
-                .forEach(server -> harm(victim.route().to(server), harm));
+                .forEach(server -> disrupt(victim.route().to(server), fault));
     }
 
     void freeze(Server server) {
@@ -99,8 +99,8 @@ public final class Round {
     }
 
     void heal() {
-        while (!cures.isEmpty()) {
-            cures.pop().run();
+        while (!repairs.isEmpty()) {
+            repairs.pop().run();
         }
     }
 }

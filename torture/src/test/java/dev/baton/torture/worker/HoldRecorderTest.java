@@ -16,35 +16,35 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class WitnessTest {
+class HoldRecorderTest {
     private static final Duration HOUR = Duration.ofHours(1);
 
     @AutoClose
     private final Journal journal;
 
-    private final Shift shift;
+    private final WorkerState state;
     private Duration validFor = HOUR;
 
-    WitnessTest(@TempDir Path directory) throws IOException {
+    HoldRecorderTest(@TempDir Path directory) throws IOException {
         journal = new Journal(directory.resolve("history"), System.nanoTime());
-        shift = new Shift(new Plan("A1", 0, 1, 0, "", "", 1000, true, Sabotage.NONE, "", 0, 0), journal);
+        state = new WorkerState(new Plan("A1", 0, 1, 0, "", "", 1000, true, Sabotage.NONE, "", 0, 0), journal);
     }
 
     @Test
     void aReleasedHoldCountsUntilJustBeforeItsRelease() {
-        Witness witness = witness();
+        HoldRecorder recorder = recorder();
         long before = journal.now();
-        witness.close();
+        recorder.close();
         assertThat(span().until()).isBetween(before, journal.now());
         assertThat(span().lost()).isFalse();
     }
 
     @Test
     void aHoldThatIsNeverHeardOfAgainCountsUntilItsLatestPromise() {
-        Witness witness = witness();
+        HoldRecorder recorder = recorder();
         validFor = HOUR.multipliedBy(2);
         long before = journal.now();
-        witness.look();
+        recorder.check();
         assertThat(span().until() - validFor.toNanos()).isBetween(before, journal.now());
     }
 
@@ -52,20 +52,20 @@ class WitnessTest {
     void aHolderThatWasNotLookingCountsUntilItsPromiseRanOut() {
         Duration promise = Duration.ofMillis(5);
         validFor = promise;
-        Witness witness = witness();
+        HoldRecorder recorder = recorder();
         Poll.within(HOUR, () -> journal.now() > span().until());
         validFor = Duration.ZERO;
-        witness.close();
+        recorder.close();
         assertThat(span().until()).isEqualTo(span().from() + promise.toNanos());
     }
 
     @Test
     void aHolderThatIsToldEarlyIsOffItsPromiseForGood() {
-        Witness witness = witness();
+        HoldRecorder recorder = recorder();
         validFor = Duration.ZERO;
-        witness.look();
+        recorder.check();
         validFor = HOUR;
-        witness.close();
+        recorder.close();
         assertThat(span().until()).isEqualTo(span().from());
         assertThat(journal.history().all(Misbehaved.class)).hasSize(1);
     }
@@ -74,7 +74,7 @@ class WitnessTest {
         return journal.history().spansByName().get("name").get(0);
     }
 
-    private Witness witness() {
+    private HoldRecorder recorder() {
         Hold scripted = new Hold() {
             @Override
             public Map<String, Long> tokens() {
@@ -97,6 +97,6 @@ class WitnessTest {
             @Override
             public void close() {}
         };
-        return new Witness(shift, scripted, Share.EXCLUSIVE);
+        return new HoldRecorder(state, scripted, Share.EXCLUSIVE);
     }
 }

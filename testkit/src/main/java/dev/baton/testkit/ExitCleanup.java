@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
  * Cleans up after this JVM however it ends, kill -9 included. A shell reads the current list of process ids from a pipe;
  * when the pipe closes, it kills those on the last list and removes the scratch directory.
  */
-final class Reaper {
+final class ExitCleanup {
     private static final String SCRIPT = """
             trap '' HUP INT TERM
             while read -r line; do pids=$line; done
@@ -24,13 +24,13 @@ final class Reaper {
             rm -rf "$1"
             """;
 
-    static final Reaper INSTANCE = new Reaper();
+    static final ExitCleanup INSTANCE = new ExitCleanup();
 
     private final Set<Long> pids = new HashSet<>();
     private final Path scratch;
     private final Process shell;
 
-    private Reaper() {
+    private ExitCleanup() {
         try {
             scratch = Files.createTempDirectory("baton-");
             // A server that runs as another user must be able to reach its own directory.

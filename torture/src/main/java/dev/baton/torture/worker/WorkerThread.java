@@ -15,28 +15,30 @@ import java.util.concurrent.ExecutionException;
 import java.util.function.BooleanSupplier;
 
 /** One thread of a worker, with its own seeded choices. */
-final class Actor {
+final class WorkerThread {
     private static final int MAX_WORK_MILLIS = 25;
     private static final int MAX_REST_MILLIS = 250;
-    private static final int LOOK_EVERY_MILLIS = 10;
+    private static final int CHECK_EVERY_MILLIS = 10;
+    private static final Duration LONGEST_MAX_HOLD = Duration.ofMillis(45);
 
-    final Shift shift;
+    final WorkerState state;
     final Random random;
 
-    Actor(Shift shift, int number) {
-        this.shift = shift;
-        random = new Random(Objects.hash(shift.plan().seed(), shift.worker(), number));
+    WorkerThread(WorkerState state, int number) {
+        this.state = state;
+        random = new Random(Objects.hash(state.plan().seed(), state.worker(), number));
     }
 
     void repeat(Activity activity) {
-        while (!shift.isOver()) {
+        while (!state.isOver()) {
             try {
-                // Coming straight back now and then is what makes a lock pass inside the process.
+                // A thread sometimes calls again at once, so that locks are also passed inside the process.
                 Thread.sleep(oneIn(4) ? 0 : random.nextInt(MAX_REST_MILLIS));
                 activity.perform(this);
             } catch (Throwable e) {
-                if (!isExcused(e)) {
-                    shift.complain(e.toString());
+                state.host.awaitMemory();
+                if (!isExcused(e) && !state.host.caused(e)) {
+                    state.reportMisbehaviour(e.toString());
                     Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), e);
                 }
             }
@@ -56,19 +58,19 @@ final class Actor {
     }
 
     /** Returns how long to wait for a lock: not at all, for about as long as others hold it, or through a fault. */
-    Duration patience() {
+    Duration randomWait() {
         return Duration.ofMillis(
                 switch (random.nextInt(6)) {
                     case 0 -> 0;
                     case 1 -> random.nextInt(2 * MAX_WORK_MILLIS);
-                    default -> random.nextLong(3 * shift.plan().leaseMillis());
+                    default -> random.nextLong(3 * state.plan().leaseMillis());
                 });
     }
 
     /** Takes a lock in one of the ways there are. */
     Hold acquire(DistributedLock lock) throws InterruptedException {
-        DistributedLock view = oneIn(12) ? lock.withMaxHold(Duration.ofMillis(5 + random.nextInt(40))) : lock;
-        return oneIn(4) ? await(view.acquireAsync(patience())) : view.acquire(patience());
+        DistributedLock view = oneIn(12) ? lock.withMaxHold(LONGEST_MAX_HOLD.dividedBy(1 + random.nextInt(9))) : lock;
+        return oneIn(4) ? await(view.acquireAsync(randomWait())) : view.acquire(randomWait());
     }
 
     /** Waits for an asynchronous hold, and withdraws the claim if interrupted. */
@@ -87,18 +89,26 @@ final class Actor {
     /** Works under a hold, and closes it. */
     void use(Hold hold, Share share) throws InterruptedException {
         try (hold;
-                Witness witness = new Witness(shift, hold, share)) {
-            work(witness);
+                HoldRecorder recorder = new HoldRecorder(state, hold, share)) {
+            work(recorder);
         }
     }
 
-    /** Keeps a hold for a moment, or through the next fault if so ordered. It stays on even if the hold is lost. */
-    void work(Witness witness) throws InterruptedException {
-        BooleanSupplier lingering = witness.look() ? shift.takeLingering(witness.names()) : () -> false;
+    /** Keeps a hold for a moment, or through the next fault if it was told to. It goes on even if the hold is lost. */
+    void work(HoldRecorder recorder) throws InterruptedException {
+        BooleanSupplier keepingHold = recorder.check() ? state.startKeeping(recorder.names()) : () -> false;
         Thread.sleep(random.nextInt(MAX_WORK_MILLIS));
-        while (lingering.getAsBoolean()) {
-            witness.look();
-            Thread.sleep(LOOK_EVERY_MILLIS);
+        long start = System.nanoTime();
+        boolean mustSurvive = false;
+        while (keepingHold.getAsBoolean()) {
+            boolean valid = recorder.check();
+            if (mustSurvive && !valid && state.host.isBlocked()) {
+                state.reportMisbehaviour(
+                        "lost its hold of " + recorder.names() + " while a listener or the log was blocked");
+                return;
+            }
+            mustSurvive = valid && System.nanoTime() - start > LONGEST_MAX_HOLD.toNanos();
+            Thread.sleep(CHECK_EVERY_MILLIS);
         }
     }
 }

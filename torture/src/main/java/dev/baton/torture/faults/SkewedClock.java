@@ -1,4 +1,4 @@
-package dev.baton.torture.nemesis;
+package dev.baton.torture.faults;
 
 import dev.baton.testkit.Scratch;
 import java.io.File;
@@ -12,7 +12,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** A wrong time of day for one process, through libfaketime. Its monotonic clock, which times the history, stays true. */
-final class FalseClock {
+final class SkewedClock {
     private final Path library = findLibrary();
     private final Path offset = Scratch.directory("clock").resolve("offset");
 
@@ -49,7 +49,7 @@ final class FalseClock {
     }
 
     /** Removes the shared memory that libfaketime leaves behind when its process is killed. */
-    static void tidyAfter(long pid) {
+    static void cleanUpAfter(long pid) {
         Scratch.delete(Path.of("/dev/shm/faketime_shm_" + pid));
         Scratch.delete(Path.of("/dev/shm/sem.faketime_sem_" + pid));
     }

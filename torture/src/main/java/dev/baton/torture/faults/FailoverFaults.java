@@ -1,4 +1,4 @@
-package dev.baton.torture.nemesis;
+package dev.baton.torture.faults;
 
 import dev.baton.testkit.Link;
 import dev.baton.testservers.redis.RedisCluster;
@@ -65,9 +65,9 @@ final class FailoverFaults {
     private List<Fault> common() {
         return new ArrayList<>(List.of(
                 Fault.of("kill-primary-with-replication-stalled", this::killUnreplicated)
-                        .after(round -> round.harm(group.replicationFrom(primary(round)), Link::stall)),
+                        .after(round -> round.disrupt(group.replicationFrom(primary(round)), Link::stall)),
                 Fault.of("kill-primary-with-replication-closed", this::killUnreplicated)
-                        .after(round -> round.harm(group.replicationFrom(primary(round)), Link::refuse)),
+                        .after(round -> round.disrupt(group.replicationFrom(primary(round)), Link::refuse)),
                 Fault.of("isolate-primary-with-holder", this::isolateWithVictim).alone(),
                 Fault.of("isolate-primary-from-peers", this::isolate).alone(),
                 Fault.of("freeze-primary", round -> round.freeze(primary(round))),
@@ -87,7 +87,7 @@ final class FailoverFaults {
 
     /** The old primary goes on answering every client that stays with it. */
     private void isolate(Round round) {
-        round.harm(group.peersOf(primary(round)), Link::stall);
+        round.disrupt(group.peersOf(primary(round)), Link::stall);
         awaitSuccessor.accept(primary(round));
     }
 

@@ -12,22 +12,23 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class ActorTest {
+class WorkerThreadTest {
     @Test
     void whatNoFaultExcusesIsRecordedEvenIfItIsAnError(@TempDir Path directory) throws IOException {
         try (Journal journal = new Journal(directory.resolve("history"), System.nanoTime())) {
-            Shift shift = new Shift(new Plan("A1", 0, 1, 0, "", "", 1000, true, Sabotage.NONE, "", 0, 0), journal);
+            WorkerState state =
+                    new WorkerState(new Plan("A1", 0, 1, 0, "", "", 1000, true, Sabotage.NONE, "", 0, 0), journal);
             Iterator<Activity> steps = List.<Activity>of(
-                            actor -> {
+                            thread -> {
                                 throw new StoreUnavailableException("excused", null);
                             },
-                            actor -> {
+                            thread -> {
                                 throw new AssertionError("an invariant broke");
                             },
-                            actor -> shift.end())
+                            thread -> state.end())
                     .iterator();
 
-            new Actor(shift, 0).repeat(actor -> steps.next().perform(actor));
+            new WorkerThread(state, 0).repeat(thread -> steps.next().perform(thread));
 
             assertThat(journal.history().all(Misbehaved.class))
                     .extracting(Misbehaved::what)

@@ -11,7 +11,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
 /** The connections to one port that share their faults. The monitor keeps a new connection from missing a fault. */
-final class Wire {
+final class ProxyFaults {
     private final int targetPort;
     private final BiFunction<Direction, byte[], byte[]> rewrite;
     private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
@@ -23,14 +23,14 @@ final class Wire {
     private boolean refusing;
     private int total;
 
-    Wire(int targetPort, BiFunction<Direction, byte[], byte[]> rewrite) {
+    ProxyFaults(int targetPort, BiFunction<Direction, byte[], byte[]> rewrite) {
         this.targetPort = targetPort;
         this.rewrite = rewrite;
     }
 
-    /** Returns a wire to the same port, with faults of its own. */
-    Wire sibling() {
-        return new Wire(targetPort, rewrite);
+    /** Returns a new group of connections to the same port, with faults of its own. */
+    ProxyFaults sibling() {
+        return new ProxyFaults(targetPort, rewrite);
     }
 
     synchronized void relay(Socket client) {

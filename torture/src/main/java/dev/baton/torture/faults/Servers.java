@@ -1,4 +1,4 @@
-package dev.baton.torture.nemesis;
+package dev.baton.torture.faults;
 
 import dev.baton.testkit.servers.Topology;
 import java.util.List;
@@ -10,7 +10,7 @@ import java.util.List;
  * @param faults what can happen to the store's servers
  * @param awaitHealthy returns once the servers have recovered from a fault that has ended
  */
-public record Stage(Topology store, Topology resource, List<Fault> faults, Runnable awaitHealthy)
+public record Servers(Topology store, Topology resource, List<Fault> faults, Runnable awaitHealthy)
         implements AutoCloseable {
 
     @Override

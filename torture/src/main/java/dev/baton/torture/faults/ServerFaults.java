@@ -1,4 +1,4 @@
-package dev.baton.torture.nemesis;
+package dev.baton.torture.faults;
 
 import dev.baton.testkit.Link;
 import dev.baton.testkit.servers.Server;
@@ -39,7 +39,7 @@ final class ServerFaults {
             String name, ZooKeeperEnsemble ensemble, Function<Round, ZooKeeperServer> choose) {
         Function<Round, ZooKeeperServer> member =
                 round -> round.target(ZooKeeperServer.class, () -> choose.apply(round));
-        return Fault.of(name, round -> round.harm(ensemble.peersOf(member.apply(round)), Link::stall))
+        return Fault.of(name, round -> round.disrupt(ensemble.peersOf(member.apply(round)), Link::stall))
                 .after(round -> {
                     round.confineVictimTo(member.apply(round), ensemble, Link::refuse);
                     round.pause(0.5);

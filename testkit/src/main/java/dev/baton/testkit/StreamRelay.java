@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Moves one direction of a connection. The reading thread writes straight through while nothing is held. Otherwise it
  * queues each piece with the time it is due and reads on, and a second thread delivers: so delays overlap.
  */
-final class Pump {
+final class StreamRelay {
     /** Past this the sender is made to wait, as a full TCP window would. */
     private static final int MAX_HELD_BYTES = 16 << 20;
 
@@ -48,7 +48,7 @@ final class Pump {
         }
     }
 
-    Pump(Socket source, Socket sink, LongSupplier delayNanos, Runnable onEnd) {
+    StreamRelay(Socket source, Socket sink, LongSupplier delayNanos, Runnable onEnd) {
         this.source = source;
         this.sink = sink;
         this.delayNanos = delayNanos;

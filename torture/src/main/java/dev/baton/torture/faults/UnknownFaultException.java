@@ -1,4 +1,4 @@
-package dev.baton.torture.nemesis;
+package dev.baton.torture.faults;
 
 /** A fault was asked for that the store does not have. The message lists those that it has. */
 public final class UnknownFaultException extends IllegalArgumentException {

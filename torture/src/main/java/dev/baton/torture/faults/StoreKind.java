@@ -1,4 +1,4 @@
-package dev.baton.torture.nemesis;
+package dev.baton.torture.faults;
 
 import dev.baton.testkit.Scratch;
 import dev.baton.testkit.servers.Server;
@@ -27,39 +27,39 @@ public enum StoreKind {
     SQLITE;
 
     /** Starts the store's servers, and whichever holds the fenced resource. */
-    public Stage start() {
+    public Servers start() {
         RedisSetup replicated = RedisSetup.defaults().withPeerProxies();
         return switch (this) {
             case REDIS -> {
                 RedisServer server = RedisServer.start();
-                yield new Stage(server, RedisServer.start(), RedisFaults.single(server), () -> {});
+                yield new Servers(server, RedisServer.start(), RedisFaults.single(server), () -> {});
             }
             case SENTINEL -> {
                 RedisSentinel group = RedisSentinel.start(replicated.withReplicas(2));
-                yield new Stage(group, RedisServer.start(), FailoverFaults.sentinel(group), group::awaitHealthy);
+                yield new Servers(group, RedisServer.start(), FailoverFaults.sentinel(group), group::awaitHealthy);
             }
             case CLUSTER -> {
                 RedisCluster cluster = RedisCluster.start(replicated);
-                yield new Stage(cluster, RedisServer.start(), FailoverFaults.cluster(cluster), cluster::awaitHealthy);
+                yield new Servers(cluster, RedisServer.start(), FailoverFaults.cluster(cluster), cluster::awaitHealthy);
             }
             case REDLOCK -> {
                 RedlockServers servers = RedlockServers.start(5);
-                yield new Stage(servers, RedisServer.start(), RedisFaults.redlock(servers.servers()), () -> {});
+                yield new Servers(servers, RedisServer.start(), RedisFaults.redlock(servers.servers()), () -> {});
             }
             case ZOOKEEPER -> {
                 ZooKeeperEnsemble ensemble = ZooKeeperEnsemble.startWithPeerProxies();
-                yield new Stage(
+                yield new Servers(
                         ensemble, SqliteFile.create(), ServerFaults.zooKeeper(ensemble), ensemble::awaitHealthy);
             }
             case MARIADB -> sql(MySqlServer.startMariaDb());
             case POSTGRESQL -> sql(PostgresServer.start());
-            case SQLITE -> new Stage(SqliteFile.create(), SqliteFile.create(), List.of(), () -> {});
+            case SQLITE -> new Servers(SqliteFile.create(), SqliteFile.create(), List.of(), () -> {});
         };
     }
 
     /** The resource lives in the database that holds the locks, and suffers its crashes too. */
-    private static Stage sql(SqlServer server) {
-        return new Stage(server, server, ServerFaults.sql(server), () -> {});
+    private static Servers sql(SqlServer server) {
+        return new Servers(server, server, ServerFaults.sql(server), () -> {});
     }
 
     public boolean isRedis() {
