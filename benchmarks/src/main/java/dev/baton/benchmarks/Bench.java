@@ -4,6 +4,8 @@ import dev.baton.benchmarks.report.ReportCommand;
 import dev.baton.benchmarks.report.Result;
 import dev.baton.benchmarks.report.Results;
 import dev.baton.benchmarks.report.Tables;
+import dev.baton.benchmarks.scale.Scale;
+import dev.baton.benchmarks.scale.ScaleCommand;
 import dev.baton.support.Durations;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -129,7 +131,7 @@ public final class Bench implements Callable<Integer> {
     }
 
     /** Returns a constant's name as it is typed and printed. */
-    static String label(Enum<?> constant) {
+    public static String label(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 

@@ -1,6 +1,7 @@
 package dev.baton.benchmarks;
 
 import dev.baton.Baton;
+import dev.baton.BatonBuilder;
 import dev.baton.support.Durations;
 import dev.baton.testkit.servers.Server;
 import dev.baton.testkit.servers.Topology;
@@ -18,24 +19,28 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The running servers of one lock store, and what their own statistics say. */
-final class RunningStore implements AutoCloseable {
+public final class RunningStore implements AutoCloseable {
     /** Commands inside scripts are in the statistics too, so only those that the clients themselves send are counted. */
     private static final Pattern REDIS_REQUESTS =
             Pattern.compile("cmdstat_(?:eval|evalsha|wait|[sp]?(?:un)?subscribe):calls=(\\d+)");
 
-    final StoreKind kind;
-    final Topology topology;
+    public final StoreKind kind;
+    public final Topology topology;
 
     private final @Nullable Duration guard;
 
-    RunningStore(StoreKind kind, @Nullable Duration guard) {
+    public RunningStore(StoreKind kind, @Nullable Duration guard) {
         this.kind = kind;
         this.guard = guard;
         topology = kind.start();
     }
 
-    Baton connect() {
-        return Baton.connect(forBaton(topology.uri()));
+    public Baton connect() {
+        return builder().connect();
+    }
+
+    public BatonBuilder builder() {
+        return Baton.builder().store(forBaton(topology.uri()));
     }
 
     /** Returns one of this store's URIs with the options that only Baton takes. */

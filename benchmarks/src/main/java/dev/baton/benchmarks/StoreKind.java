@@ -12,7 +12,7 @@ import dev.baton.testservers.zookeeper.ZooKeeperServer;
 import java.time.Duration;
 
 /** The lock stores, each on its default durability settings. */
-enum StoreKind {
+public enum StoreKind {
     REDIS("Redis"),
     SENTINEL("Redis Sentinel"),
     CLUSTER("Redis Cluster"),
@@ -39,9 +39,9 @@ enum StoreKind {
             case CLUSTER -> RedisCluster.start(withReplicas);
             case REDLOCK -> RedlockServers.start(5);
             case ZOOKEEPER -> ZooKeeperServer.start("-XX:TieredStopAtLevel=4", "-Xms512m");
-            case MARIADB -> MySqlServer.startMariaDb();
-            case MYSQL -> MySqlServer.startMySql();
-            case POSTGRESQL -> PostgresServer.start();
+            case MARIADB -> MySqlServer.startMariaDb("--max-connections=1500");
+            case MYSQL -> MySqlServer.startMySql("--max-connections=1500");
+            case POSTGRESQL -> PostgresServer.start("--max_connections=1500");
         };
     }
 
@@ -59,7 +59,7 @@ enum StoreKind {
         return this == MARIADB || this == MYSQL || this == POSTGRESQL;
     }
 
-    boolean isRedis() {
+    public boolean isRedis() {
         return this == REDIS || this == SENTINEL || this == CLUSTER || this == REDLOCK;
     }
 

@@ -13,24 +13,24 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A fixed number of threads that start each piece of work together. */
-final class Workers implements AutoCloseable {
+public final class Workers implements AutoCloseable {
     private static final int HUNG_AFTER_MINUTES = 15;
 
     private final int size;
     private final ExecutorService threads;
 
-    interface Job<T> {
+    public interface Job<T> {
         /** Does one thread's share. {@code start} is the {@code nanoTime} at which all were let go. */
         T run(int thread, long start) throws Exception;
     }
 
-    Workers(int size) {
+    public Workers(int size) {
         this.size = size;
         threads = Executors.newFixedThreadPool(size);
     }
 
     /** Returns the results of all threads, or throws as soon as one fails. */
-    <T> List<T> run(Job<T> job) {
+    public <T> List<T> run(Job<T> job) {
         AtomicLong start = new AtomicLong();
         CyclicBarrier ready = new CyclicBarrier(size, () -> start.set(System.nanoTime()));
         CompletionService<T> finished = new ExecutorCompletionService<>(threads);

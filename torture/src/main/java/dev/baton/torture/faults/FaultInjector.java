@@ -80,7 +80,9 @@ public final class FaultInjector {
         Round side = round(victim + 1);
         // Every third round spares the servers, so that the others can take over from the victim at once.
         Optional<Fault> onServers = number % 3 == 2 ? Optional.empty() : serverFaults.next();
-        Optional<Fault> blocking = onServers.isEmpty() && (number % 6 == 5 || severeFaults.isEmpty()) ? blockingFaults.next() : Optional.empty();
+        Optional<Fault> blocking = onServers.isEmpty() && (number % 6 == 5 || severeFaults.isEmpty())
+                ? blockingFaults.next()
+                : Optional.empty();
         boolean solo = onServers.or(() -> blocking).map(Fault::solo).orElse(false);
         Optional<Fault> onVictim = solo ? blocking : severeFaults.next();
         Optional<Fault> onBystander = mildFaults.next();

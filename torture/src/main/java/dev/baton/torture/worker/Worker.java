@@ -1,7 +1,5 @@
 package dev.baton.torture.worker;
 
-import java.util.concurrent.locks.LockSupport;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.Gson;
@@ -20,8 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** Runs each activity on a thread of its own, and follows {@link WorkerCommand}s until its input ends. */
 public final class Worker {

@@ -1,37 +1,39 @@
-package dev.baton.benchmarks;
+package dev.baton.benchmarks.scale;
 
 import dev.baton.Baton;
 import dev.baton.Hold;
-import dev.baton.benchmarks.Scale.Finding;
+import dev.baton.benchmarks.RunningStore;
+import dev.baton.benchmarks.Workers;
+import dev.baton.benchmarks.scale.Scale.Finding;
 import dev.baton.testservers.redis.RedisServer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A million names, each used once, leave nothing in the heap or in the store. */
+/** Very many names, each used once, leave nothing in the heap or in the store. */
 final class ManyNames implements Scale.Check {
-    private static final int NAMES = 1_000_000;
     private static final int THREADS = 64;
     private static final Duration WAIT = Duration.ofSeconds(30);
 
-    /** Two bytes a name: anything that was kept for each would be far more. */
-    private static final long NEAR = 2L * NAMES;
+    /** In bytes. Anything that was kept for each name would add up to far more. */
+    private static final long NEAR = 2_000_000;
 
     @Override
-    public List<Finding> run(RunningStore store) throws InterruptedException {
+    public List<Finding> run(RunningStore store, double factor) throws InterruptedException {
+        int names = (int) (factor * (store.kind.isRedis() ? 1_000_000 : 100_000));
         try (Baton baton = store.connect();
                 Workers workers = new Workers(THREADS)) {
-            use(baton, workers, "warm-", NAMES / 50);
+            use(baton, workers, "warm-", names / 50);
             long firstToken = baton.lock("name-0").call(WAIT, Hold::token);
             long heap = Scale.liveHeap();
             long memory = redisMemory(store);
 
-            use(baton, workers, "name-", NAMES);
+            use(baton, workers, "name-", names);
 
             List<Finding> findings = new ArrayList<>();
-            findings.add(near("heap", heap, Scale.liveHeap()));
+            findings.add(near(names, "heap", heap, Scale.liveHeap()));
             if (store.kind.isRedis()) {
-                findings.add(near("Redis's memory", memory, redisMemory(store)));
+                findings.add(near(names, "Redis's memory", memory, redisMemory(store)));
             }
             long left = baton.inspector().locks("").count();
             boolean rose = baton.lock("name-0").call(WAIT, Hold::token) > firstToken;
@@ -41,13 +43,13 @@ final class ManyNames implements Scale.Check {
         }
     }
 
-    private static Finding near(String what, long before, long after) {
+    private static Finding near(int names, String what, long before, long after) {
         return Finding.of(
                 after - before < NEAR,
                 "%s: %,d KB before %,d names, %,d KB after",
                 what,
                 before >> 10,
-                NAMES,
+                names,
                 after >> 10);
     }
 

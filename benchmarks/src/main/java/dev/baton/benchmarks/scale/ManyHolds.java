@@ -1,8 +1,10 @@
-package dev.baton.benchmarks;
+package dev.baton.benchmarks.scale;
 
 import dev.baton.Baton;
 import dev.baton.Hold;
-import dev.baton.benchmarks.Scale.Finding;
+import dev.baton.benchmarks.RunningStore;
+import dev.baton.benchmarks.Workers;
+import dev.baton.benchmarks.scale.Scale.Finding;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;
@@ -20,8 +22,8 @@ final class ManyHolds implements Scale.Check {
     private static final int MAX_NEW_THREADS = 8;
 
     @Override
-    public List<Finding> run(RunningStore store) throws InterruptedException {
-        int count = store.kind.isRedis() ? 100_000 : 10_000;
+    public List<Finding> run(RunningStore store, double factor) throws InterruptedException {
+        int count = (int) (factor * (store.kind.isRedis() ? 100_000 : 10_000));
         ThreadMXBean threads = ManagementFactory.getThreadMXBean();
         ThreadLocal<List<Hold>> own = ThreadLocal.withInitial(ArrayList::new);
         try (Baton baton = store.connect();

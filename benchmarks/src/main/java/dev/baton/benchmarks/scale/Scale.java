@@ -1,24 +1,29 @@
-package dev.baton.benchmarks;
+package dev.baton.benchmarks.scale;
 
+import dev.baton.benchmarks.Bench;
+import dev.baton.benchmarks.RunningStore;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Locale;
 
 /** The checks that Baton stays correct, and its cost in proportion, at sizes that are too large for a test. */
-enum Scale {
-    HOLDS(new ManyHolds(), StoreKind.REDIS, StoreKind.ZOOKEEPER, StoreKind.POSTGRESQL),
-    NAMES(new ManyNames(), StoreKind.REDIS),
-    WAITERS(new ManyWaiters(), StoreKind.REDIS),
-    ORDERED(new OrderedLocking(), StoreKind.REDIS);
+public enum Scale {
+    READERS(new GrowthCheck("read holds", 500, Loads::readers)),
+    PERMITS(new GrowthCheck("calls for 50 permits", 4_000, Loads::permits)),
+    WAITERS(new GrowthCheck("waiters", 10_000, Loads::waiters)),
+    FAIR_WAITERS(new GrowthCheck("fair waiters", 1_000, Loads::fairWaiters)),
+    CLIENTS(new GrowthCheck("clients", 20, Loads::clients)),
+    MULTI_LOCK(new GrowthCheck("names in one lock", 1_000, Loads::multiLock)),
+    HOLDS(new ManyHolds()),
+    NAMES(new ManyNames()),
+    ORDERED(new OrderedLocking());
 
     @SuppressWarnings("ImmutableEnumChecker") // Checks keep no state.
     final Check check;
 
-    @SuppressWarnings("ImmutableEnumChecker")
-    final List<StoreKind> usualStores;
-
     interface Check {
-        List<Finding> run(RunningStore store) throws Exception;
+        /** Runs the check with its usual sizes multiplied by the factor. */
+        List<Finding> run(RunningStore store, double factor) throws Exception;
     }
 
     /** What was seen, in a sentence, and whether that is within bounds. */
@@ -29,9 +34,8 @@ enum Scale {
         }
     }
 
-    Scale(Check check, StoreKind... usualStores) {
+    Scale(Check check) {
         this.check = check;
-        this.usualStores = List.of(usualStores);
     }
 
     /** Returns the bytes of heap that are still in use after a full collection. */

@@ -1,9 +1,11 @@
-package dev.baton.benchmarks;
+package dev.baton.benchmarks.scale;
 
 import dev.baton.Baton;
 import dev.baton.DeadlockException;
 import dev.baton.Hold;
-import dev.baton.benchmarks.Scale.Finding;
+import dev.baton.benchmarks.RunningStore;
+import dev.baton.benchmarks.Workers;
+import dev.baton.benchmarks.scale.Scale.Finding;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
@@ -18,13 +20,13 @@ final class OrderedLocking implements Scale.Check {
     private static final int THREADS = 32;
     private static final int NAMES = 8;
 
-    /** Only a wait of about a second is searched for a cycle, so a few holders dawdle for longer than that. */
+    /** Only a wait of about a second is searched for a cycle, so a few holders keep their lock for longer than that. */
     private static final Duration LONG = Duration.ofMillis(1200);
 
     private record Counts(LongAdder acquisitions, LongAdder longWaits, LongAdder deadlocks) {}
 
     @Override
-    public List<Finding> run(RunningStore store) {
+    public List<Finding> run(RunningStore store, double factor) {
         Counts counts = new Counts(new LongAdder(), new LongAdder(), new LongAdder());
         List<Baton> clients =
                 Stream.generate(() -> store.connect()).limit(CLIENTS).toList();
