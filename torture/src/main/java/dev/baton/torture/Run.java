@@ -4,6 +4,7 @@ import dev.baton.Baton;
 import dev.baton.StoreException;
 import dev.baton.inspect.Inspector;
 import dev.baton.testkit.Poll;
+import dev.baton.testservers.sql.ReplicatedSql;
 import dev.baton.torture.check.Checker;
 import dev.baton.torture.check.Progress;
 import dev.baton.torture.check.Violation;
@@ -21,6 +22,7 @@ import dev.baton.torture.history.History;
 import dev.baton.torture.history.Journal;
 import dev.baton.torture.worker.Plan;
 import dev.baton.torture.worker.Resource;
+import dev.baton.torture.worker.Sabotage;
 import dev.baton.torture.worker.WorkerCommand;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -92,6 +94,10 @@ final class Run {
         // Cold JVMs are slow for reasons that are not Baton's, so the first deadline for progress comes after this.
         workers.slots().forEach(this::awaitConnection);
         Poll.within(MAX_WARM_UP, () -> journal.history().all(Granted.class).count() >= WARM_UP_HOLDS);
+        if (settings.sabotage() == Sabotage.NO_GUARD && servers.store() instanceof ReplicatedSql pair) {
+            pair.disableGuard();
+            pair.awaitReplica();
+        }
         awaitProgress(injector.declareHealed());
         long end = journal.now() + settings.length().toNanos();
         while (journal.now() < end && !isDecided()) {

@@ -109,7 +109,9 @@ public final class Torture implements Callable<Integer> {
         require(seconds >= 1 && seconds <= 3600, "--seconds must be from 1 to 3600: for more, run several seeds");
         require(workers >= 2 && workers <= 8, "--workers must be from 2 to 8");
         require(lease.toSeconds() >= 1 && lease.toMillis() <= 60_000, "--lease must be from 1s to 60s");
-        require(sabotage == Sabotage.NONE || store.isRedis(), "--sabotage needs a store on Redis");
+        require(
+                sabotage == Sabotage.NONE || store.hasGuard(),
+                "--sabotage needs a store on Redis, or one with a replica");
         require(sabotage != Sabotage.PLAIN_LOCK || store == StoreKind.REDIS, "plain-lock needs --store redis");
         Set<String> only = faults.stream().map(Torture::word).collect(Collectors.toSet());
         String folder = store + "-" + seed + (sabotage == Sabotage.NONE ? "" : "-" + word(sabotage.name()));

@@ -43,12 +43,15 @@ class TortureTest {
 
     @ParameterizedTest
     @CsvSource({
-        "plain-lock, 'freeze-worker,restart-empty', EXCLUSION",
-        "no-guard,   'freeze-worker,restart-empty', EXCLUSION",
-        "no-fence,   freeze-worker,                 WRITES",
+        "redis, plain-lock, 'freeze-worker,restart-empty', EXCLUSION",
+        "redis, no-guard, 'freeze-worker,restart-empty', EXCLUSION",
+        "redis, no-fence, freeze-worker, WRITES",
+        "postgresql-replica, no-guard, 'freeze-worker,failover-with-replication-stalled', EXCLUSION",
+        "mariadb-replica, no-guard, 'freeze-worker,failover-with-replication-stalled', EXCLUSION",
     })
-    void theCheckerCatchesAMissingProtection(String sabotage, String faults, Rule broken) {
-        int status = torture("--store redis --seed 2 --seconds 120 --sabotage " + sabotage + " --faults " + faults);
+    void theCheckerCatchesAMissingProtection(String store, String sabotage, String faults, Rule broken) {
+        int status =
+                torture("--store " + store + " --seed 2 --seconds 120 --sabotage " + sabotage + " --faults " + faults);
 
         assertThat(status).as(output.toString()).isOne();
         assertThat(output.toString()).contains(broken.breach(), "seed 2: FAILED", "freeze-worker on");
@@ -57,7 +60,7 @@ class TortureTest {
     @Test
     void anUnknownFaultIsAnsweredWithTheKnownOnes() {
         assertThat(torture("--store SQLite --faults partition")).isEqualTo(2);
-        assertThat(output.toString()).contains("The faults of sqlite are kill-worker, freeze-worker, interrupts");
+        assertThat(output.toString()).contains("The faults of sqlite are kill-worker, freeze-worker, heap-pressure");
     }
 
     @Test

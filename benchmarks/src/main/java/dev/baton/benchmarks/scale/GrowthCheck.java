@@ -51,7 +51,8 @@ record GrowthCheck(String unit, int smallSize, Load load) implements Scale.Check
                     largeTime / smallTime,
                     lost.count.sum()));
         } catch (LimitExceededException refused) {
-            return List.of(Finding.of(lost.count.sum() == 0, "%,d %s: %s", 10 * small, unit, String.valueOf(refused.getMessage())));
+            return List.of(Finding.of(
+                    lost.count.sum() == 0, "%,d %s: %s", 10 * small, unit, String.valueOf(refused.getMessage())));
         }
     }
 

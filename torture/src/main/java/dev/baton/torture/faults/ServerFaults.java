@@ -2,13 +2,14 @@ package dev.baton.torture.faults;
 
 import dev.baton.testkit.Link;
 import dev.baton.testkit.servers.Server;
+import dev.baton.testservers.sql.ReplicatedSql;
 import dev.baton.testservers.sql.SqlServer;
 import dev.baton.testservers.zookeeper.ZooKeeperEnsemble;
 import dev.baton.testservers.zookeeper.ZooKeeperServer;
 import java.util.List;
 import java.util.function.Function;
 
-/** What can happen to stores that are trusted to keep what they have confirmed. None of them restarts empty. */
+/** What can happen to the servers of stores other than Redis. */
 final class ServerFaults {
     private ServerFaults() {}
 
@@ -17,6 +18,21 @@ final class ServerFaults {
                 Fault.of("restart-server", round -> server.restart()),
                 Fault.of("kill-server", round -> round.kill(server)),
                 Fault.of("freeze-server", round -> round.freeze(server)));
+    }
+
+    static List<Fault> replicatedSql(ReplicatedSql pair) {
+        return List.of(
+                Fault.of("failover-with-replication-stalled", round -> failOver(pair, round))
+                        .after(round -> pair.stallReplication()),
+                Fault.of("failover", round -> failOver(pair, round)),
+                Fault.of("restart-primary", round -> pair.primary().restart()),
+                Fault.of("freeze-primary", round -> round.freeze(pair.primary())));
+    }
+
+    private static void failOver(ReplicatedSql pair, Round round) {
+        pair.primary().kill();
+        pair.promoteReplica();
+        round.onHeal(pair::rejoin);
     }
 
     static List<Fault> zooKeeper(ZooKeeperEnsemble ensemble) {

@@ -10,12 +10,13 @@ import dev.baton.testservers.redis.RedisSetup;
 import dev.baton.testservers.redis.RedlockServers;
 import dev.baton.testservers.sql.MySqlServer;
 import dev.baton.testservers.sql.PostgresServer;
+import dev.baton.testservers.sql.ReplicatedSql;
 import dev.baton.testservers.sql.SqlServer;
 import dev.baton.testservers.zookeeper.ZooKeeperEnsemble;
 import java.util.List;
 import java.util.Locale;
 
-/** The topologies that can be tortured. */
+/** The topologies that faults can be injected into. */
 public enum StoreKind {
     REDIS,
     SENTINEL,
@@ -24,6 +25,8 @@ public enum StoreKind {
     ZOOKEEPER,
     MARIADB,
     POSTGRESQL,
+    MARIADB_REPLICA,
+    POSTGRESQL_REPLICA,
     SQLITE;
 
     /** Starts the store's servers, and whichever holds the fenced resource. */
@@ -53,6 +56,8 @@ public enum StoreKind {
             }
             case MARIADB -> sql(MySqlServer.startMariaDb());
             case POSTGRESQL -> sql(PostgresServer.start());
+            case MARIADB_REPLICA -> replicated(ReplicatedSql.startMariaDb());
+            case POSTGRESQL_REPLICA -> replicated(ReplicatedSql.startPostgres());
             case SQLITE -> new Servers(SqliteFile.create(), SqliteFile.create(), List.of(), () -> {});
         };
     }
@@ -60,6 +65,16 @@ public enum StoreKind {
     /** The resource lives in the database that holds the locks, and suffers its crashes too. */
     private static Servers sql(SqlServer server) {
         return new Servers(server, server, ServerFaults.sql(server), () -> {});
+    }
+
+    /** A failover loses commits, so the resource is on another server. */
+    private static Servers replicated(ReplicatedSql pair) {
+        return new Servers(pair, RedisServer.start(), ServerFaults.replicatedSql(pair), () -> {});
+    }
+
+    /** Tells whether the store can forget its locks, so that Baton must pause after it does. */
+    public boolean hasGuard() {
+        return isRedis() || this == MARIADB_REPLICA || this == POSTGRESQL_REPLICA;
     }
 
     public boolean isRedis() {
@@ -78,7 +93,7 @@ public enum StoreKind {
 
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT);
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     private record SqliteFile(String uri) implements Topology {

@@ -5,7 +5,7 @@ public enum Sabotage {
     NONE,
     /** Guards the ledger with {@code SET NX PX} instead of Baton. */
     PLAIN_LOCK,
-    /** Lets Redis grant at once after it has forgotten its locks. */
+    /** Lets the store grant at once after it has forgotten its locks. */
     NO_GUARD,
     /** Writes to the resource without its fence. */
     NO_FENCE
