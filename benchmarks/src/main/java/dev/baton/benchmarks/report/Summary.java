@@ -1,5 +1,6 @@
 package dev.baton.benchmarks.report;
 
+import dev.baton.terminal.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -18,18 +19,17 @@ final class Summary {
     private Summary() {}
 
     static String markdown(List<Result> results) {
-        List<List<String>> rows = new ArrayList<>();
         List<String> headings = new ArrayList<>(List.of("Store"));
         COLUMNS.forEach(column -> headings.add(column.heading()));
-        rows.add(headings);
+        Table table = new Table(headings.toArray(String[]::new));
         Results.byStore(results).forEach((store, ofStore) -> {
             List<String> row = new ArrayList<>(List.of(store));
             COLUMNS.forEach(column -> row.add(cell(ofStore, column.workload())));
             if (row.stream().filter(cell -> !cell.isEmpty()).count() > 2) {
-                rows.add(row);
+                table.add(row.toArray(String[]::new));
             }
         });
-        return Tables.table(rows, 1);
+        return table.markdown();
     }
 
     private static String cell(List<Result> results, String workload) {

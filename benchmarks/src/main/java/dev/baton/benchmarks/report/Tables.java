@@ -1,11 +1,10 @@
 package dev.baton.benchmarks.report;
 
-import java.util.ArrayList;
+import dev.baton.terminal.Table;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Writes results as Markdown that also lines up on a terminal. */
 public final class Tables {
@@ -19,36 +18,37 @@ public final class Tables {
 
     private static String section(List<Result> results) {
         Result first = results.get(0);
-        List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of(
-                "Workload",
-                "Contender",
-                "Per second",
-                "Range",
-                "Baton's ratio",
-                "Median wait",
-                "p99 wait",
-                "Longest wait",
-                first.operationUnit()));
-        results.forEach(result -> result.scores().forEach(score -> rows.add(row(result, score))));
+        Table table = new Table(
+                        "Workload",
+                        "Contender",
+                        "Per second",
+                        "Range",
+                        "Baton's ratio",
+                        "Median wait",
+                        "p99 wait",
+                        "Longest wait",
+                        first.operationUnit())
+                .alignRight(2, 3, 4, 5, 6, 7, 8);
+        results.forEach(result -> result.scores().forEach(score -> table.add(row(result, score))));
         String conditions = results.stream().map(Result::conditions).distinct().collect(Collectors.joining("\n"));
-        return "### " + first.store() + "\n\n" + table(rows, 2) + "\n" + conditions + "\n";
+        return "### " + first.store() + "\n\n" + table.markdown() + "\n" + conditions + "\n";
     }
 
-    private static List<String> row(Result result, Score score) {
+    private static String[] row(Result result, Score score) {
         Score first = result.scores().get(0);
         boolean leads = score.equals(first);
         boolean comparable = !leads && first.contender().equals("Baton") && score.median() > 0;
-        return List.of(
-                leads ? result.workload() : "",
-                score.contender(),
-                whole(score.median()),
-                whole(Collections.min(score.rates())) + " to " + whole(Collections.max(score.rates())),
-                comparable ? String.format(Locale.ROOT, "%.2fx", first.median() / score.median()) : "",
-                millis(score.p50Millis()),
-                millis(score.p99Millis()),
-                millis(score.maxMillis()),
-                score.storeOperations() == 0 ? "" : String.format(Locale.ROOT, "%.2f", score.storeOperations()));
+        return new String[] {
+            leads ? result.workload() : "",
+            score.contender(),
+            whole(score.median()),
+            whole(Collections.min(score.rates())) + " to " + whole(Collections.max(score.rates())),
+            comparable ? String.format(Locale.ROOT, "%.2fx", first.median() / score.median()) : "",
+            millis(score.p50Millis()),
+            millis(score.p99Millis()),
+            millis(score.maxMillis()),
+            score.storeOperations() == 0 ? "" : String.format(Locale.ROOT, "%.2f", score.storeOperations())
+        };
     }
 
     static String whole(double number) {
@@ -57,24 +57,5 @@ public final class Tables {
 
     private static String millis(double millis) {
         return String.format(Locale.ROOT, millis < 10 ? "%.2f ms" : "%,.0f ms", millis);
-    }
-
-    static String table(List<List<String>> rows, int textColumns) {
-        int columns = rows.get(0).size();
-        StringBuilder format = new StringBuilder("|");
-        StringBuilder rule = new StringBuilder("|");
-        IntStream.range(0, columns).forEach(column -> {
-            int width = rows.stream()
-                    .mapToInt(row -> row.get(column).length())
-                    .max()
-                    .orElseThrow();
-            boolean text = column < textColumns;
-            format.append(" %").append(text ? -width : width).append("s |");
-            rule.append("-".repeat(width + 1)).append(text ? "-|" : ":|");
-        });
-        List<String> lines = new ArrayList<>();
-        rows.forEach(row -> lines.add(format.toString().formatted(row.toArray())));
-        lines.add(1, rule.toString());
-        return String.join("\n", lines) + "\n";
     }
 }

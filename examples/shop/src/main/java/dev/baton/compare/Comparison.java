@@ -1,9 +1,10 @@
 package dev.baton.compare;
 
 import dev.baton.compare.sale.Outcome;
-import dev.baton.compare.sale.Rush;
-import dev.baton.compare.servers.Fleet;
+import dev.baton.compare.sale.SaleRun;
+import dev.baton.compare.servers.Instances;
 import dev.baton.compare.servers.Servers;
+import dev.baton.terminal.ProgressBar;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -43,17 +44,18 @@ public final class Comparison {
         Map<Approach, List<Outcome>> warmUps = new LinkedHashMap<>();
         Map<Approach, List<Outcome>> rounds = new LinkedHashMap<>();
         log.println("Starting the instances. On first use, Baton waits out Redis's guard time.");
-        try (Fleet fleet = new Fleet(servers.addresses(), servers.given(), settings.instances(), List.of())) {
+        try (Instances instances =
+                new Instances(servers.addresses(), servers.given(), settings.instances(), List.of())) {
             // All warm up before any is timed, so that none has colder code than another.
             if (settings.warmUp() > 0) {
                 for (Approach approach : chosen) {
-                    warmUps.put(approach, List.of(sell(fleet, approach, settings.warmUp(), "warm-up")));
+                    warmUps.put(approach, List.of(sell(instances, approach, settings.warmUp(), "warm-up")));
                 }
             }
             List<Approach> order = new ArrayList<>(chosen);
             for (int round = 1; round <= settings.rounds(); round++) {
                 for (Approach approach : order) {
-                    Outcome outcome = sell(fleet, approach, settings.stock(), "round " + round);
+                    Outcome outcome = sell(instances, approach, settings.stock(), "round " + round);
                     rounds.computeIfAbsent(approach, none -> new ArrayList<>()).add(outcome);
                 }
                 // The JVMs still get faster, which would favour whoever always came last.
@@ -66,12 +68,11 @@ public final class Comparison {
         return results;
     }
 
-    private Outcome sell(Fleet fleet, Approach approach, int stock, String stage) throws InterruptedException {
-        fleet.use(approach);
-        Rush rush = Rush.stockUp(fleet.clients(), fleet.newProduct(), stock, settings.buyers());
-        ProgressBar bar = new ProgressBar(log, stage + "  " + approach, rush.orders());
-        Outcome outcome = rush.run(bar::show);
-        bar.finish(Math.round(outcome.ordersPerSecond()) + " orders/s");
-        return outcome;
+    private Outcome sell(Instances instances, Approach approach, int stock, String stage) throws InterruptedException {
+        instances.use(approach);
+        SaleRun sale = SaleRun.prepare(instances.clients(), instances.newProduct(), stock, settings.buyers());
+        try (ProgressBar bar = new ProgressBar(stage + "  " + approach, sale.orders())) {
+            return sale.run(done -> bar.show(done, ""));
+        }
     }
 }

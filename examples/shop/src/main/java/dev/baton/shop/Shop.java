@@ -1,6 +1,6 @@
 package dev.baton.shop;
 
-import dev.baton.shop.books.Books;
+import dev.baton.shop.inventory.Inventory;
 import dev.baton.shop.model.Cancellation;
 import dev.baton.shop.model.Change;
 import dev.baton.shop.model.Conflict;
@@ -23,11 +23,11 @@ public class Shop {
     private static final int PAGE = 500;
 
     private final Strategy strategy;
-    private final Books books;
+    private final Inventory inventory;
 
-    Shop(Strategy strategy, Books books) {
+    Shop(Strategy strategy, Inventory inventory) {
         this.strategy = strategy;
-        this.books = books;
+        this.inventory = inventory;
     }
 
     /** Opens a shop on the bean {@code strategy:NAME}. Strategies are lazy, so only that one connects to anything. */
@@ -38,7 +38,7 @@ public class Shop {
                             .replace("strategy:", ""));
         }
         Strategy strategy = beans.getBean("strategy:" + strategyName, Strategy.class);
-        return new Shop(strategy, beans.getBean(strategy.books()));
+        return new Shop(strategy, beans.getBean(strategy.inventory()));
     }
 
     public void restock(Restock restock) throws InterruptedException {
@@ -52,7 +52,7 @@ public class Shop {
             return Optional.empty();
         } catch (Refusal refusal) {
             // Even "sold out" may be a repeat, whose first attempt took the last unit.
-            Order earlier = books.order(sale.orderId()).orElseThrow(() -> refusal);
+            Order earlier = inventory.order(sale.orderId()).orElseThrow(() -> refusal);
             if (!earlier.items().equals(sale.items())) {
                 throw Refusal.idTaken(sale.orderId());
             }
@@ -62,7 +62,7 @@ public class Shop {
 
     /** Pays for an order, unless it was cancelled. */
     public Order pay(String id) {
-        books.pay(id);
+        inventory.pay(id);
         return expect(id, Order.State.PAID);
     }
 
@@ -76,7 +76,7 @@ public class Shop {
     public void cancelUnpaid(Instant time) throws InterruptedException {
         List<String> ids;
         do {
-            ids = books.unpaidBefore(time, PAGE);
+            ids = inventory.unpaidBefore(time, PAGE);
             for (String id : ids) {
                 cancelIfUnpaid(id);
             }
@@ -84,11 +84,11 @@ public class Shop {
     }
 
     public Order order(String id) {
-        return books.order(id).orElseThrow(() -> Refusal.unknownOrder(id));
+        return inventory.order(id).orElseThrow(() -> Refusal.unknownOrder(id));
     }
 
     public List<Row> stock(String product) {
-        List<Row> rows = books.rows(List.of(product));
+        List<Row> rows = inventory.rows(List.of(product));
         if (rows.isEmpty()) {
             throw Refusal.unknownProduct(product);
         }
@@ -97,7 +97,7 @@ public class Shop {
 
     public List<LedgerEntry> ledger(String product, long after, int limit) {
         stock(product);
-        return books.ledger(product, after, limit);
+        return inventory.ledger(product, after, limit);
     }
 
     private void cancelIfUnpaid(String id) throws InterruptedException {

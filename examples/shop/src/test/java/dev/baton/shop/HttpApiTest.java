@@ -37,7 +37,7 @@ class HttpApiTest {
     private static final ShopClient SHOP = new ShopClient(PORT);
 
     @BeforeAll
-    static void stockUp() {
+    static void prepare() {
         SHOP.setStock("tea", "main", 5);
     }
 

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.compare.Approach;
 import dev.baton.compare.sale.Audit;
 import dev.baton.compare.sale.Outcome;
-import dev.baton.compare.sale.Rush;
-import dev.baton.compare.servers.Fleet;
+import dev.baton.compare.sale.SaleRun;
+import dev.baton.compare.servers.Instances;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.util.List;
@@ -19,7 +19,7 @@ class KillTest {
     private static final int STOCK = Integer.getInteger("stock", 200);
 
     /** One to kill for each strategy, and one to survive. The long timeouts let three cold JVMs start side by side. */
-    private static final Fleet FLEET = new Fleet(
+    private static final Instances FLEET = new Instances(
             SharedServers.ADDRESSES,
             SharedServers.ADDRESSES,
             3,
@@ -50,7 +50,7 @@ class KillTest {
         FLEET.use(strategy);
         CompletableFuture<Void> killed = new CompletableFuture<>();
 
-        Outcome outcome = Rush.stockUp(FLEET.clients(), FLEET.newProduct(), STOCK, 32)
+        Outcome outcome = SaleRun.prepare(FLEET.clients(), FLEET.newProduct(), STOCK, 32)
                 .run(answers -> {
                     if (answers == STOCK / 4) {
                         killed.completeAsync(() -> {

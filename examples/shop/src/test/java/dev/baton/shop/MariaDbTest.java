@@ -10,7 +10,7 @@ import static org.awaitility.Awaitility.await;
 import dev.baton.compare.Approach;
 import dev.baton.compare.sale.Audit;
 import dev.baton.compare.sale.Outcome;
-import dev.baton.compare.sale.Rush;
+import dev.baton.compare.sale.SaleRun;
 import dev.baton.compare.sale.ShopClient;
 import dev.baton.testkit.FaultProxy;
 import java.io.UncheckedIOException;
@@ -55,14 +55,14 @@ class MariaDbTest extends StrategyContract {
     void failsTheAudit(Approach mistake, int instances, String finding) throws Exception {
         shops.use(mistake);
 
-        Rush rush = Rush.stockUp(shops.all().subList(0, instances), fresh(), 1, 2);
-        FutureTask<Outcome> sale = new FutureTask<>(() -> rush.run(answers -> {}));
+        SaleRun sale = SaleRun.prepare(shops.all().subList(0, instances), fresh(), 1, 2);
+        FutureTask<Outcome> running = new FutureTask<>(() -> sale.run(answers -> {}));
 
         try (Connection connection = SharedServers.MARIADB.connect();
                 Statement admin = connection.createStatement()) {
             admin.execute("BACKUP STAGE START");
             admin.execute("BACKUP STAGE BLOCK_COMMIT");
-            new Thread(sale).start();
+            new Thread(running).start();
             // InnoDB refreshes this table only when nobody has read it for 100 ms.
             await().atMost(Duration.ofMinutes(1))
                     .pollInterval(Duration.ofMillis(150))
@@ -72,7 +72,7 @@ class MariaDbTest extends StrategyContract {
             admin.execute("BACKUP STAGE END");
         }
 
-        Audit audit = sale.get().audit();
+        Audit audit = running.get().audit();
         assertThat(audit.oversold()).isOne();
         assertThat(audit.findings()).anyMatch(text -> text.contains(finding));
     }
@@ -82,7 +82,7 @@ class MariaDbTest extends StrategyContract {
     void aLocalLockIsEnoughForOneInstance(Approach strategy) throws Exception {
         shops.use(strategy);
 
-        Audit audit = Rush.stockUp(List.of(shops.first()), fresh(), 40, 16)
+        Audit audit = SaleRun.prepare(List.of(shops.first()), fresh(), 40, 16)
                 .run(answers -> {})
                 .audit();
 

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.baton.compare.Approach;
 import dev.baton.compare.sale.Audit;
-import dev.baton.compare.sale.Rush;
+import dev.baton.compare.sale.SaleRun;
 import dev.baton.shop.model.LedgerEntry;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +47,7 @@ abstract class StrategyContract {
         shops.use(strategy);
 
         Audit audit =
-                Rush.stockUp(shops.all(), fresh(), 40, 16).run(answers -> {}).audit();
+                SaleRun.prepare(shops.all(), fresh(), 40, 16).run(answers -> {}).audit();
 
         assertThat(audit).isEqualTo(new Audit(40, 0, 0, List.of()));
     }

@@ -2,6 +2,7 @@ package dev.baton.compare.cli;
 
 import dev.baton.compare.Approach;
 import dev.baton.compare.servers.Instance;
+import dev.baton.support.Redactor;
 import java.util.Arrays;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -44,9 +45,7 @@ public final class Main {
     private static int explainUsage(ParameterException problem, String[] args) {
         String message = String.valueOf(problem.getMessage());
         for (String arg : args) {
-            if (arg.matches("(?s).*:.*[@=].*")) {
-                message = message.replace(arg.replaceFirst("^--[\\w-]+=", ""), "<address>");
-            }
+            message = new Redactor(arg).redact(message);
         }
         CommandLine command = problem.getCommandLine();
         command.getErr()

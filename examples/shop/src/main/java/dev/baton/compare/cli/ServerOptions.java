@@ -1,9 +1,11 @@
 package dev.baton.compare.cli;
 
 import dev.baton.compare.Addresses;
+import dev.baton.support.Redactor;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -43,9 +45,10 @@ final class ServerOptions {
             throw new ParameterException(
                     command, "--jdbc starts with jdbc:mariadb:, jdbc:mysql:, jdbc:postgresql: or jdbc:h2:");
         }
-        // These drivers would quote the password as a bad port.
-        if (url != null && url.matches("(?s)jdbc:(mariadb|postgresql):[^=]*@.*")) {
-            throw new ParameterException(command, "--jdbc takes the login as ?user=...&password=...");
+        try {
+            Redactor.checkJdbcUrl(Objects.requireNonNullElse(url, ""));
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(command, e.getMessage(), e);
         }
         String uri = given(redis, "SHOP_REDIS");
         if (uri != null && !uri.contains("://")) {

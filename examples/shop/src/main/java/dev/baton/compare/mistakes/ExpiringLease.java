@@ -1,8 +1,8 @@
 package dev.baton.compare.mistakes;
 
-import dev.baton.shop.books.Database;
-import dev.baton.shop.books.Redis;
-import dev.baton.shop.books.SqlBooks;
+import dev.baton.shop.inventory.Database;
+import dev.baton.shop.inventory.Redis;
+import dev.baton.shop.inventory.SqlInventory;
 import dev.baton.shop.model.Change;
 import dev.baton.shop.model.Row;
 import dev.baton.shop.strategy.SetNxLock;
@@ -26,12 +26,12 @@ class ExpiringLease implements Strategy {
     private final AtomicLong calls = new AtomicLong();
     private final SetNxLock lock;
     private final Database database;
-    private final SqlBooks books;
+    private final SqlInventory inventory;
 
-    ExpiringLease(Redis redis, Database database, SqlBooks books) {
+    ExpiringLease(Redis redis, Database database, SqlInventory inventory) {
         this.lock = new SetNxLock(redis, LEASE);
         this.database = database;
-        this.books = books;
+        this.inventory = inventory;
     }
 
     @Override
@@ -39,11 +39,11 @@ class ExpiringLease implements Strategy {
         lock.run(
                 change.products(),
                 () -> database.inTransaction(() -> {
-                    List<Row> rows = books.rows(change.products());
+                    List<Row> rows = inventory.rows(change.products());
                     if (calls.incrementAndGet() % ONE_SLOW_CALL_IN == 10) {
                         LockSupport.parkNanos(SLOW_CALL.toNanos());
                     }
-                    books.write(change, rows);
+                    inventory.write(change, rows);
                 }));
     }
 }

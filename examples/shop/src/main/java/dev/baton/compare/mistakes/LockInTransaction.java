@@ -1,7 +1,7 @@
 package dev.baton.compare.mistakes;
 
 import dev.baton.Baton;
-import dev.baton.shop.books.SqlBooks;
+import dev.baton.shop.inventory.SqlInventory;
 import dev.baton.shop.model.Change;
 import dev.baton.shop.strategy.Strategy;
 import java.util.concurrent.locks.Lock;
@@ -14,13 +14,15 @@ import org.springframework.transaction.annotation.Transactional;
 @Component("strategy:lock-in-transaction")
 class LockInTransaction implements Strategy, DisposableBean {
     private final Baton baton;
-    private final SqlBooks books;
+    private final SqlInventory inventory;
 
     LockInTransaction(
-            @Value("${baton.store}") String store, @Value("${baton.namespace}") String namespace, SqlBooks books) {
+            @Value("${baton.store}") String store,
+            @Value("${baton.namespace}") String namespace,
+            SqlInventory inventory) {
         // The starter's Baton refuses this mistake, so it takes one that knows nothing of Spring.
         this.baton = Baton.builder().store(store).namespace(namespace).connect();
-        this.books = books;
+        this.inventory = inventory;
     }
 
     @Override
@@ -29,7 +31,7 @@ class LockInTransaction implements Strategy, DisposableBean {
         Lock lock = baton.multiLock(change.products().toArray(String[]::new));
         lock.lock();
         try {
-            books.write(change, books.rows(change.products()));
+            inventory.write(change, inventory.rows(change.products()));
         } finally {
             lock.unlock();
         }

@@ -1,6 +1,6 @@
 package dev.baton.compare.mistakes;
 
-import dev.baton.shop.books.SqlBooks;
+import dev.baton.shop.inventory.SqlInventory;
 import dev.baton.shop.strategy.WithReentrantLock;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.context.annotation.Scope;
@@ -11,7 +11,7 @@ import org.springframework.stereotype.Component;
 @Component("strategy:lock-per-bean")
 @Scope(value = BeanDefinition.SCOPE_PROTOTYPE, proxyMode = ScopedProxyMode.TARGET_CLASS)
 class LockPerBean extends WithReentrantLock {
-    LockPerBean(SqlBooks books) {
-        super(books);
+    LockPerBean(SqlInventory inventory) {
+        super(inventory);
     }
 }

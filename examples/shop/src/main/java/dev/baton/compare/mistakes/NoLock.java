@@ -1,6 +1,6 @@
 package dev.baton.compare.mistakes;
 
-import dev.baton.shop.books.SqlBooks;
+import dev.baton.shop.inventory.SqlInventory;
 import dev.baton.shop.model.Change;
 import dev.baton.shop.strategy.Strategy;
 import org.springframework.stereotype.Component;
@@ -8,14 +8,14 @@ import org.springframework.stereotype.Component;
 /** MISTAKE: a transaction keeps nobody out. Two buyers read 10, and both write 9. */
 @Component("strategy:no-lock")
 class NoLock implements Strategy {
-    private final SqlBooks books;
+    private final SqlInventory inventory;
 
-    NoLock(SqlBooks books) {
-        this.books = books;
+    NoLock(SqlInventory inventory) {
+        this.inventory = inventory;
     }
 
     @Override
     public void apply(Change change) {
-        books.readAndWrite(change);
+        inventory.readAndWrite(change);
     }
 }

@@ -1,7 +1,7 @@
 package dev.baton.compare.mistakes;
 
-import dev.baton.shop.books.Database;
-import dev.baton.shop.books.SqlBooks;
+import dev.baton.shop.inventory.Database;
+import dev.baton.shop.inventory.SqlInventory;
 import dev.baton.shop.model.Change;
 import dev.baton.shop.model.Movement;
 import dev.baton.shop.model.Sale;
@@ -15,29 +15,29 @@ class UnconditionalDecrement implements Strategy {
     private static final String ADD = "UPDATE shop_stock SET units = units + ? WHERE product = ? AND warehouse = ?";
 
     private final Database database;
-    private final SqlBooks books;
+    private final SqlInventory inventory;
 
-    UnconditionalDecrement(Database database, SqlBooks books) {
+    UnconditionalDecrement(Database database, SqlInventory inventory) {
         this.database = database;
-        this.books = books;
+        this.inventory = inventory;
     }
 
     @Override
     public void apply(Change change) {
         if (!(change instanceof Sale)) {
-            books.readAndWrite(change);
+            inventory.readAndWrite(change);
             return;
         }
         database.inTransaction(() -> {
-            List<Movement> movements = change.plan(books.rows(change.products()));
-            books.writeOrder(change, movements);
+            List<Movement> movements = change.plan(inventory.rows(change.products()));
+            inventory.writeOrder(change, movements);
             for (Movement movement : movements) {
                 database.update(
                         ADD,
                         movement.delta(),
                         movement.row().product(),
                         movement.row().warehouse());
-                books.logFromRow(change, movement);
+                inventory.logFromRow(change, movement);
             }
         });
     }

@@ -3,7 +3,9 @@ package dev.baton.compare.report;
 import dev.baton.compare.Approach;
 import dev.baton.compare.Report;
 import dev.baton.compare.Result;
+import dev.baton.terminal.Table;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 
@@ -12,25 +14,26 @@ public final class TextReport {
     private TextReport() {}
 
     public static String of(Report report) {
-        List<String> lines = new ArrayList<>(List.of(""));
-        lines.add(format(
-                "  %-24s %7s %6s %8s %8s %8s  %s",
-                "strategy", "sold", "left", "oversold", "orders/s", "p99 ms", "audit"));
+        Table table = new Table("strategy", "sold", "left", "oversold", "orders/s", "p99 ms", "audit")
+                .alignRight(1, 2, 3, 4, 5);
+        report.results()
+                .forEach(result -> table.add(
+                        result.strategy().toString(),
+                        whole(result.sold()),
+                        whole(result.left()),
+                        whole(result.oversold()),
+                        whole(result.ordersPerSecond()),
+                        whole(Math.round(result.p99Millis())),
+                        result.verdict()));
+        Iterator<String> rows = table.drain().iterator();
+        List<String> lines = new ArrayList<>(List.of("", "  " + rows.next()));
         Approach.Kind kind = null;
         for (Result result : report.results()) {
             if (result.kind() != kind) {
                 kind = result.kind();
                 lines.add(kind.heading());
             }
-            lines.add(format(
-                    "  %-24s %,7d %,6d %,8d %,8d %,8.0f  %s",
-                    result.strategy(),
-                    result.sold(),
-                    result.left(),
-                    result.oversold(),
-                    result.ordersPerSecond(),
-                    result.p99Millis(),
-                    result.verdict()));
+            lines.add("  " + rows.next());
             if (result.shouldPass()) {
                 result.findings().forEach(finding -> lines.add("      " + finding));
             }
@@ -41,7 +44,7 @@ public final class TextReport {
         return String.join("\n", lines).replaceAll("[\\p{Cc}&&[^\\n]]", "?");
     }
 
-    private static String format(String pattern, Object... values) {
-        return String.format(Locale.ROOT, pattern, values);
+    private static String whole(long number) {
+        return String.format(Locale.ROOT, "%,d", number);
     }
 }

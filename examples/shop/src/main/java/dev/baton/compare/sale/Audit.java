@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Whether three witnesses agree: the answers that buyers got, the ledger, and the stock that is left.
+ * Whether three records agree: the answers that buyers got, the ledger, and the stock that is left.
  *
  * @param sold the units that buyers were told they had bought
  * @param findings empty if the audit is passed

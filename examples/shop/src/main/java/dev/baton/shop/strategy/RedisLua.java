@@ -1,9 +1,9 @@
 package dev.baton.shop.strategy;
 
-import dev.baton.shop.books.Books;
-import dev.baton.shop.books.Redis;
-import dev.baton.shop.books.Redis.Script;
-import dev.baton.shop.books.RedisBooks;
+import dev.baton.shop.inventory.Inventory;
+import dev.baton.shop.inventory.Redis;
+import dev.baton.shop.inventory.Redis.Script;
+import dev.baton.shop.inventory.RedisInventory;
 import dev.baton.shop.model.Cancellation;
 import dev.baton.shop.model.Change;
 import dev.baton.shop.model.Order;
@@ -24,11 +24,11 @@ class RedisLua implements Strategy {
     private static final Script RESTOCK = Script.load(RedisLua.class, "restock.lua");
 
     private final Redis redis;
-    private final RedisBooks books;
+    private final RedisInventory inventory;
 
-    RedisLua(Redis redis, RedisBooks books) {
+    RedisLua(Redis redis, RedisInventory inventory) {
         this.redis = redis;
-        this.books = books;
+        this.inventory = inventory;
     }
 
     @Override
@@ -54,7 +54,7 @@ class RedisLua implements Strategy {
     }
 
     private String sell(Sale sale) {
-        List<String> keys = new ArrayList<>(List.of(books.orderKey(sale.orderId()), books.unpaidKey()));
+        List<String> keys = new ArrayList<>(List.of(inventory.orderKey(sale.orderId()), inventory.unpaidKey()));
         List<String> arguments = new ArrayList<>(List.of(sale.orderId(), Long.toString(System.currentTimeMillis())));
         sale.items().forEach((product, quantity) -> {
             keys.addAll(keysOf(product));
@@ -64,7 +64,7 @@ class RedisLua implements Strategy {
     }
 
     private String cancel(Order order) {
-        List<String> keys = new ArrayList<>(List.of(books.orderKey(order.id()), books.unpaidKey()));
+        List<String> keys = new ArrayList<>(List.of(inventory.orderKey(order.id()), inventory.unpaidKey()));
         List<String> arguments = new ArrayList<>(List.of(order.id()));
         for (Order.Part part : order.parts()) {
             keys.addAll(keysOf(part.product()));
@@ -81,11 +81,11 @@ class RedisLua implements Strategy {
     }
 
     private List<String> keysOf(String product) {
-        return List.of(books.stockKey(product), books.ledgerKey(product));
+        return List.of(inventory.stockKey(product), inventory.ledgerKey(product));
     }
 
     @Override
-    public Class<? extends Books> books() {
-        return RedisBooks.class;
+    public Class<? extends Inventory> inventory() {
+        return RedisInventory.class;
     }
 }

@@ -1,8 +1,8 @@
 package dev.baton.shop.strategy;
 
-import dev.baton.shop.books.Books;
-import dev.baton.shop.books.Redis;
-import dev.baton.shop.books.RedisBooks;
+import dev.baton.shop.inventory.Inventory;
+import dev.baton.shop.inventory.Redis;
+import dev.baton.shop.inventory.RedisInventory;
 import dev.baton.shop.model.Cancellation;
 import dev.baton.shop.model.Change;
 import dev.baton.shop.model.Conflict;
@@ -23,25 +23,25 @@ import org.springframework.stereotype.Component;
 @Component("strategy:redis-watch")
 class RedisWatch implements Strategy {
     private final Redis redis;
-    private final RedisBooks books;
+    private final RedisInventory inventory;
 
-    RedisWatch(Redis redis, RedisBooks books) {
+    RedisWatch(Redis redis, RedisInventory inventory) {
         this.redis = redis;
-        this.books = books;
+        this.inventory = inventory;
     }
 
     @Override
     public void apply(Change change) {
         String[] keys = Stream.concat(
-                        change.products().stream().map(books::stockKey),
-                        Stream.ofNullable(change.orderId()).map(books::orderKey))
+                        change.products().stream().map(inventory::stockKey),
+                        Stream.ofNullable(change.orderId()).map(inventory::orderKey))
                 .toArray(String[]::new);
         boolean discarded = redis.call(commands -> {
             commands.watch(keys);
             List<Movement> movements;
             try {
                 checkOrder(commands, change);
-                movements = change.plan(books.rows(commands, change.products()));
+                movements = change.plan(inventory.rows(commands, change.products()));
             } catch (Refusal refusal) {
                 commands.unwatch();
                 throw refusal;
@@ -57,11 +57,11 @@ class RedisWatch implements Strategy {
     }
 
     private void checkOrder(RedisCommands<String, String> commands, Change change) {
-        if (change instanceof Sale sale && commands.exists(books.orderKey(sale.orderId())) > 0) {
+        if (change instanceof Sale sale && commands.exists(inventory.orderKey(sale.orderId())) > 0) {
             throw Refusal.idTaken(sale.orderId());
         }
         if (change instanceof Cancellation cancellation
-                && !"PLACED".equals(commands.hget(books.orderKey(cancellation.orderId()), "state"))) {
+                && !"PLACED".equals(commands.hget(inventory.orderKey(cancellation.orderId()), "state"))) {
             throw Refusal.orderClosed(cancellation.orderId());
         }
     }
@@ -69,24 +69,25 @@ class RedisWatch implements Strategy {
     private void writeOrder(RedisCommands<String, String> commands, Change change, List<Movement> movements) {
         if (change instanceof Sale sale) {
             commands.hset(
-                    books.orderKey(sale.orderId()), Map.of("state", "PLACED", "parts", Order.formatParts(movements)));
-            commands.zadd(books.unpaidKey(), (double) System.currentTimeMillis(), sale.orderId());
+                    inventory.orderKey(sale.orderId()),
+                    Map.of("state", "PLACED", "parts", Order.formatParts(movements)));
+            commands.zadd(inventory.unpaidKey(), (double) System.currentTimeMillis(), sale.orderId());
         } else if (change instanceof Cancellation cancellation) {
-            commands.hset(books.orderKey(cancellation.orderId()), "state", "CANCELLED");
-            commands.zrem(books.unpaidKey(), cancellation.orderId());
+            commands.hset(inventory.orderKey(cancellation.orderId()), "state", "CANCELLED");
+            commands.zrem(inventory.unpaidKey(), cancellation.orderId());
         }
     }
 
     private void move(RedisCommands<String, String> commands, Change change, Movement movement) {
         Row row = movement.row();
         String entry = row.warehouse() + " " + row.units() + " " + movement.after() + " " + change.reason();
-        commands.hset(books.stockKey(row.product()), row.warehouse(), Long.toString(movement.after()));
+        commands.hset(inventory.stockKey(row.product()), row.warehouse(), Long.toString(movement.after()));
         commands.rpush(
-                books.ledgerKey(row.product()), change.orderId() == null ? entry : entry + " " + change.orderId());
+                inventory.ledgerKey(row.product()), change.orderId() == null ? entry : entry + " " + change.orderId());
     }
 
     @Override
-    public Class<? extends Books> books() {
-        return RedisBooks.class;
+    public Class<? extends Inventory> inventory() {
+        return RedisInventory.class;
     }
 }

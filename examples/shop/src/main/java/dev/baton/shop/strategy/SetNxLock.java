@@ -1,6 +1,6 @@
 package dev.baton.shop.strategy;
 
-import dev.baton.shop.books.Redis;
+import dev.baton.shop.inventory.Redis;
 import dev.baton.shop.model.Refusal;
 import io.lettuce.core.SetArgs;
 import java.time.Duration;

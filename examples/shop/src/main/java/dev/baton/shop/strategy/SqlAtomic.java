@@ -1,7 +1,7 @@
 package dev.baton.shop.strategy;
 
-import dev.baton.shop.books.Database;
-import dev.baton.shop.books.SqlBooks;
+import dev.baton.shop.inventory.Database;
+import dev.baton.shop.inventory.SqlInventory;
 import dev.baton.shop.model.Change;
 import dev.baton.shop.model.Conflict;
 import dev.baton.shop.model.Movement;
@@ -20,11 +20,11 @@ class SqlAtomic implements Strategy {
             WHERE product = ? AND warehouse = ? AND units + ? >= 0""";
 
     private final Database database;
-    private final SqlBooks books;
+    private final SqlInventory inventory;
 
-    SqlAtomic(Database database, SqlBooks books) {
+    SqlAtomic(Database database, SqlInventory inventory) {
         this.database = database;
-        this.books = books;
+        this.inventory = inventory;
     }
 
     @Override
@@ -32,17 +32,17 @@ class SqlAtomic implements Strategy {
         database.inTransaction(() -> {
             if (change instanceof Restock) {
                 // A count to set is no difference to add: it needs the row to stand still.
-                books.write(change, books.lockRows(change.products()));
+                inventory.write(change, inventory.lockRows(change.products()));
                 return;
             }
-            List<Movement> movements = change.plan(books.rows(change.products()));
-            books.writeOrder(change, movements);
+            List<Movement> movements = change.plan(inventory.rows(change.products()));
+            inventory.writeOrder(change, movements);
             for (Movement movement : movements) {
                 Row row = movement.row();
                 if (database.update(ADD, movement.delta(), row.product(), row.warehouse(), movement.delta()) == 0) {
                     throw new Conflict();
                 }
-                books.logFromRow(change, movement);
+                inventory.logFromRow(change, movement);
             }
         });
     }

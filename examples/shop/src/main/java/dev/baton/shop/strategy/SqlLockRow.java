@@ -1,7 +1,7 @@
 package dev.baton.shop.strategy;
 
-import dev.baton.shop.books.Database;
-import dev.baton.shop.books.SqlBooks;
+import dev.baton.shop.inventory.Database;
+import dev.baton.shop.inventory.SqlInventory;
 import dev.baton.shop.model.Change;
 import dev.baton.shop.model.Conflict;
 import org.springframework.context.annotation.Lazy;
@@ -19,18 +19,18 @@ class SqlLockRow implements Strategy {
     private static final String LOCK = "SELECT code FROM shop_lock WHERE code = ? FOR UPDATE";
 
     private final Database database;
-    private final SqlBooks books;
+    private final SqlInventory inventory;
 
-    SqlLockRow(Database database, SqlBooks books) {
+    SqlLockRow(Database database, SqlInventory inventory) {
         this.database = database;
-        this.books = books;
+        this.inventory = inventory;
     }
 
     @Override
     public void apply(Change change) {
         database.inTransaction(() -> {
             change.products().forEach(this::lock);
-            books.write(change, books.rows(change.products()));
+            inventory.write(change, inventory.rows(change.products()));
         });
     }
 

@@ -1,7 +1,7 @@
 package dev.baton.shop.strategy;
 
-import dev.baton.shop.books.Database;
-import dev.baton.shop.books.SqlBooks;
+import dev.baton.shop.inventory.Database;
+import dev.baton.shop.inventory.SqlInventory;
 import dev.baton.shop.model.Change;
 import dev.baton.shop.model.Conflict;
 import dev.baton.shop.model.Movement;
@@ -20,28 +20,28 @@ class SqlOptimistic implements Strategy {
             WHERE product = ? AND warehouse = ? AND version = ?""";
 
     private final Database database;
-    private final SqlBooks books;
+    private final SqlInventory inventory;
 
-    SqlOptimistic(Database database, SqlBooks books) {
+    SqlOptimistic(Database database, SqlInventory inventory) {
         this.database = database;
-        this.books = books;
+        this.inventory = inventory;
     }
 
     @Override
     public void apply(Change change) {
         database.inTransaction(() -> {
-            List<Movement> movements = change.plan(books.rows(change.products()));
+            List<Movement> movements = change.plan(inventory.rows(change.products()));
             for (Movement movement : movements) {
                 Row row = movement.row();
                 if (row.isNew()) {
-                    books.overwrite(movement);
+                    inventory.overwrite(movement);
                 } else if (database.update(REPLACE, movement.after(), row.product(), row.warehouse(), row.version())
                         == 0) {
                     throw new Conflict();
                 }
             }
-            books.writeOrder(change, movements);
-            books.log(Map.of(change, movements));
+            inventory.writeOrder(change, movements);
+            inventory.log(Map.of(change, movements));
         });
     }
 }

@@ -1,7 +1,7 @@
 package dev.baton.shop.strategy;
 
-import dev.baton.shop.books.Database;
-import dev.baton.shop.books.SqlBooks;
+import dev.baton.shop.inventory.Database;
+import dev.baton.shop.inventory.SqlInventory;
 import dev.baton.shop.model.Change;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.stereotype.Component;
@@ -11,15 +11,15 @@ import org.springframework.stereotype.Component;
 @Component("strategy:sql-pessimistic")
 class SqlPessimistic implements Strategy {
     private final Database database;
-    private final SqlBooks books;
+    private final SqlInventory inventory;
 
-    SqlPessimistic(Database database, SqlBooks books) {
+    SqlPessimistic(Database database, SqlInventory inventory) {
         this.database = database;
-        this.books = books;
+        this.inventory = inventory;
     }
 
     @Override
     public void apply(Change change) {
-        database.inTransaction(() -> books.write(change, books.lockRows(change.products())));
+        database.inTransaction(() -> inventory.write(change, inventory.lockRows(change.products())));
     }
 }

@@ -1,7 +1,7 @@
 package dev.baton.shop.strategy;
 
-import dev.baton.shop.books.Books;
-import dev.baton.shop.books.SqlBooks;
+import dev.baton.shop.inventory.Inventory;
+import dev.baton.shop.inventory.SqlInventory;
 import dev.baton.shop.model.Change;
 import dev.baton.shop.model.Conflict;
 import dev.baton.shop.model.Refusal;
@@ -20,8 +20,8 @@ public interface Strategy {
      */
     void apply(Change change) throws InterruptedException;
 
-    /** Returns the books that this strategy writes to. */
-    default Class<? extends Books> books() {
-        return SqlBooks.class;
+    /** Returns the inventory that this strategy writes to. */
+    default Class<? extends Inventory> inventory() {
+        return SqlInventory.class;
     }
 }

@@ -1,6 +1,6 @@
 package dev.baton.shop.strategy;
 
-import dev.baton.shop.books.SqlBooks;
+import dev.baton.shop.inventory.SqlInventory;
 import dev.baton.shop.model.Change;
 import dev.baton.spring.WithLock;
 import org.springframework.context.annotation.Lazy;
@@ -14,16 +14,16 @@ import org.springframework.transaction.annotation.Transactional;
 @Lazy
 @Component("strategy:baton")
 class WithBaton implements Strategy {
-    private final SqlBooks books;
+    private final SqlInventory inventory;
 
-    WithBaton(SqlBooks books) {
-        this.books = books;
+    WithBaton(SqlInventory inventory) {
+        this.inventory = inventory;
     }
 
     @Override
     @WithLock(value = "#change.products().!['stock:' + #this]", waitFor = "15s", fenced = true)
     @Transactional
     public void apply(Change change) {
-        books.write(change, books.rows(change.products()));
+        inventory.write(change, inventory.rows(change.products()));
     }
 }

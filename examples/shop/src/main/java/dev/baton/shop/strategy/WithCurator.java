@@ -3,7 +3,7 @@ package dev.baton.shop.strategy;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.baton.shop.ShopProperties;
-import dev.baton.shop.books.SqlBooks;
+import dev.baton.shop.inventory.SqlInventory;
 import dev.baton.shop.model.Change;
 import dev.baton.shop.model.Refusal;
 import java.util.List;
@@ -23,13 +23,13 @@ import org.springframework.stereotype.Component;
 class WithCurator implements Strategy, AutoCloseable {
     private final CuratorFramework curator;
     private final String root;
-    private final SqlBooks books;
+    private final SqlInventory inventory;
 
-    WithCurator(ShopProperties properties, SqlBooks books) {
+    WithCurator(ShopProperties properties, SqlInventory inventory) {
         this.curator =
                 CuratorFrameworkFactory.newClient(properties.requireZookeeper(), new ExponentialBackoffRetry(100, 3));
         this.root = "/" + properties.prefix() + "/";
-        this.books = books;
+        this.inventory = inventory;
         curator.start();
     }
 
@@ -42,7 +42,7 @@ class WithCurator implements Strategy, AutoCloseable {
             throw Refusal.busy();
         }
         try {
-            books.readAndWrite(change);
+            inventory.readAndWrite(change);
         } finally {
             ask(() -> {
                 lock.release();

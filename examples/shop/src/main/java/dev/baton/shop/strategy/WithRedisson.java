@@ -3,7 +3,7 @@ package dev.baton.shop.strategy;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.baton.shop.ShopProperties;
-import dev.baton.shop.books.SqlBooks;
+import dev.baton.shop.inventory.SqlInventory;
 import dev.baton.shop.model.Change;
 import dev.baton.shop.model.Refusal;
 import io.lettuce.core.RedisCredentials;
@@ -23,9 +23,9 @@ import org.springframework.stereotype.Component;
 class WithRedisson implements Strategy, AutoCloseable {
     private final RedissonClient redisson;
     private final String prefix;
-    private final SqlBooks books;
+    private final SqlInventory inventory;
 
-    WithRedisson(ShopProperties properties, SqlBooks books) {
+    WithRedisson(ShopProperties properties, SqlInventory inventory) {
         // The URI is read as the other strategies read it: Redisson would want a port, and take a + for a space.
         RedisURI uri = RedisURI.create(properties.requireRedis());
         RedisCredentials login =
@@ -39,7 +39,7 @@ class WithRedisson implements Strategy, AutoCloseable {
                 .setDatabase(uri.getDatabase());
         this.redisson = Redisson.create(config);
         this.prefix = properties.prefix() + ":redisson:";
-        this.books = books;
+        this.inventory = inventory;
     }
 
     @Override
@@ -53,7 +53,7 @@ class WithRedisson implements Strategy, AutoCloseable {
                 }
                 held.push(lock);
             }
-            books.readAndWrite(change);
+            inventory.readAndWrite(change);
         } finally {
             unlock(held);
         }

@@ -2,7 +2,7 @@ package dev.baton.shop.strategy;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.baton.shop.books.SqlBooks;
+import dev.baton.shop.inventory.SqlInventory;
 import dev.baton.shop.model.Change;
 import dev.baton.shop.model.Refusal;
 import java.util.concurrent.locks.ReentrantLock;
@@ -14,10 +14,10 @@ import org.springframework.stereotype.Component;
 @Component("strategy:reentrant-lock")
 public class WithReentrantLock implements Strategy {
     private final ReentrantLock lock = new ReentrantLock();
-    private final SqlBooks books;
+    private final SqlInventory inventory;
 
-    public WithReentrantLock(SqlBooks books) {
-        this.books = books;
+    public WithReentrantLock(SqlInventory inventory) {
+        this.inventory = inventory;
     }
 
     @Override
@@ -26,7 +26,7 @@ public class WithReentrantLock implements Strategy {
             throw Refusal.busy();
         }
         try {
-            books.readAndWrite(change);
+            inventory.readAndWrite(change);
         } finally {
             lock.unlock();
         }

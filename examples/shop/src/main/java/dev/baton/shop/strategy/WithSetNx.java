@@ -1,7 +1,7 @@
 package dev.baton.shop.strategy;
 
-import dev.baton.shop.books.Redis;
-import dev.baton.shop.books.SqlBooks;
+import dev.baton.shop.inventory.Redis;
+import dev.baton.shop.inventory.SqlInventory;
 import dev.baton.shop.model.Change;
 import java.time.Duration;
 import org.springframework.context.annotation.Lazy;
@@ -12,15 +12,15 @@ import org.springframework.stereotype.Component;
 @Component("strategy:redis-setnx")
 class WithSetNx implements Strategy {
     private final SetNxLock lock;
-    private final SqlBooks books;
+    private final SqlInventory inventory;
 
-    WithSetNx(Redis redis, SqlBooks books) {
+    WithSetNx(Redis redis, SqlInventory inventory) {
         this.lock = new SetNxLock(redis, Duration.ofSeconds(30));
-        this.books = books;
+        this.inventory = inventory;
     }
 
     @Override
     public void apply(Change change) throws InterruptedException {
-        lock.run(change.products(), () -> books.readAndWrite(change));
+        lock.run(change.products(), () -> inventory.readAndWrite(change));
     }
 }

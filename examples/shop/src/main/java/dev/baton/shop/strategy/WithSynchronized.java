@@ -1,6 +1,6 @@
 package dev.baton.shop.strategy;
 
-import dev.baton.shop.books.SqlBooks;
+import dev.baton.shop.inventory.SqlInventory;
 import dev.baton.shop.model.Change;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.stereotype.Component;
@@ -9,14 +9,14 @@ import org.springframework.stereotype.Component;
 @Lazy
 @Component("strategy:synchronized")
 class WithSynchronized implements Strategy {
-    private final SqlBooks books;
+    private final SqlInventory inventory;
 
-    WithSynchronized(SqlBooks books) {
-        this.books = books;
+    WithSynchronized(SqlInventory inventory) {
+        this.inventory = inventory;
     }
 
     @Override
     public synchronized void apply(Change change) {
-        books.readAndWrite(change);
+        inventory.readAndWrite(change);
     }
 }

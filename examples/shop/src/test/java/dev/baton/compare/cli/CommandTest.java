@@ -53,9 +53,10 @@ class CommandTest {
             compare --instances 99                   | --instances must be from 1 to 8
             compare --strategy hope                  | choose from [sql-atomic,
             compare --jdbc mysql://u:secret@db       | --jdbc starts with
-            compare --jdbc jdbc:mariadb://u:secret@h | ?user=...&password=...
-            compare --store redis://:secret@db       | Unknown options: '--store', '<address>'
-            compare jdbc:h2:tcp://db;PASSWORD=secret | '<address>'
+            compare --jdbc jdbc:mariadb://u:secret@h | password=
+            compare --store redis://:secret@db       | Unknown options: '--store'
+            compare jdbc:h2:tcp://db;PASSWORD=secret | Unmatched argument
+            compare --jdbc jdbc:mariadb://u:a?secret=b@h | password=
             compare --jdbc jdbc:h2:mem:test          | cannot share
             compare --baton-store mem:               | cannot share
             compare --redis redis://:secret^@db      | --redis is redis://

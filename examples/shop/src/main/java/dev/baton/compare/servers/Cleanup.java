@@ -17,8 +17,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Removes a comparison's tables and keys. Curator's znodes are containers, which ZooKeeper removes by itself. */
-final class Leftovers {
-    private Leftovers() {}
+final class Cleanup {
+    private Cleanup() {}
 
     /** Only warns if it fails, so that a finished comparison's results are not lost. */
     static void remove(Addresses addresses, String prefix, List<String> products) {

@@ -1,4 +1,4 @@
-package dev.baton.shop.books;
+package dev.baton.shop.inventory;
 
 import dev.baton.shop.model.Cancellation;
 import dev.baton.shop.model.Change;
@@ -18,12 +18,12 @@ import java.util.Optional;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.stereotype.Component;
 
-/** The books in SQL tables, and the reads and writes from which the strategies are put together. */
+/** The inventory in SQL tables, and the reads and writes from which the strategies are put together. */
 @Component
-public class SqlBooks implements Books {
+public class SqlInventory implements Inventory {
     private final Database database;
 
-    SqlBooks(Database database) {
+    SqlInventory(Database database) {
         this.database = database;
     }
 
@@ -53,7 +53,7 @@ public class SqlBooks implements Books {
     private List<Row> selectRows(Collection<String> products, String locking) {
         return database.query(
                 "SELECT product, warehouse, units, version FROM shop_stock WHERE product IN "
-                        + Database.marks(products.size()) + " ORDER BY product, warehouse" + locking,
+                        + Database.placeholders(products.size()) + " ORDER BY product, warehouse" + locking,
                 (row, n) -> new Row(row.getString(1), row.getString(2), row.getLong(3), row.getLong(4)),
                 products.toArray());
     }
@@ -99,7 +99,7 @@ public class SqlBooks implements Books {
     /** Returns those of these order ids that are in use. */
     public List<String> usedIds(Collection<String> ids) {
         return database.query(
-                "SELECT id FROM shop_order WHERE id IN " + Database.marks(ids.size()),
+                "SELECT id FROM shop_order WHERE id IN " + Database.placeholders(ids.size()),
                 (row, n) -> row.getString(1),
                 ids.toArray());
     }

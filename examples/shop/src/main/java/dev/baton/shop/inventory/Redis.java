@@ -1,4 +1,4 @@
-package dev.baton.shop.books;
+package dev.baton.shop.inventory;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

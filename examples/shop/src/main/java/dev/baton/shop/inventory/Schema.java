@@ -1,4 +1,4 @@
-package dev.baton.shop.books;
+package dev.baton.shop.inventory;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -33,7 +33,7 @@ class Schema implements InitializingBean {
                 .getContentAsString(UTF_8)
                 .replace("BIGSERIAL", product.equals("PostgreSQL") ? "BIGSERIAL" : "BIGINT AUTO_INCREMENT");
 
-        // Instances start together, and IF NOT EXISTS does not protect against a twin.
+        // Instances start together, and IF NOT EXISTS can fail when two run it at once.
         baton.lock("schema").call(Duration.ofMinutes(1), hold -> {
             for (String statement : script.strip().split(";", -1)) {
                 if (!statement.isBlank()) {

@@ -1,4 +1,4 @@
-package dev.baton.shop.books;
+package dev.baton.shop.inventory;
 
 import dev.baton.shop.model.LedgerEntry;
 import dev.baton.shop.model.Order;
@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Where stock, orders and ledger are kept. Nothing here moves stock: that is a strategy's job. */
-public interface Books {
+public interface Inventory {
 
     /** Reads the rows of these products, in one fixed order. */
     List<Row> rows(Collection<String> products);

@@ -1,5 +1,5 @@
 /** Stock, orders and ledger, in SQL or in Redis. */
 @NullMarked
-package dev.baton.shop.books;
+package dev.baton.shop.inventory;
 
 import org.jspecify.annotations.NullMarked;

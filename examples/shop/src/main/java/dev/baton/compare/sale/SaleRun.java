@@ -17,7 +17,7 @@ import java.util.function.IntConsumer;
  * One sale of a new product, with a fifth more orders than units. Each buyer orders one unit at a time, and after a 503
  * or no answer sends the same order to the next instance.
  */
-public final class Rush {
+public final class SaleRun {
     private static final int WAREHOUSES = 4;
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
@@ -29,7 +29,7 @@ public final class Rush {
     private final int buyers;
     private volatile boolean abandoned;
 
-    private Rush(List<ShopClient> instances, String product, int stock, int buyers) {
+    private SaleRun(List<ShopClient> instances, String product, int stock, int buyers) {
         this.instances = instances;
         this.product = product;
         this.stock = stock;
@@ -37,11 +37,11 @@ public final class Rush {
     }
 
     /** Puts the product on sale, through the first instance. */
-    public static Rush stockUp(List<ShopClient> instances, String product, int stock, int buyers) {
+    public static SaleRun prepare(List<ShopClient> instances, String product, int stock, int buyers) {
         for (int i = 0; i < WAREHOUSES; i++) {
             instances.get(0).setStock(product, "w" + (i + 1), (stock + i) / WAREHOUSES);
         }
-        return new Rush(instances, product, stock, buyers);
+        return new SaleRun(instances, product, stock, buyers);
     }
 
     public int orders() {

@@ -1,4 +1,4 @@
-package dev.baton.shop.books;
+package dev.baton.shop.inventory;
 
 import dev.baton.shop.model.LedgerEntry;
 import dev.baton.shop.model.Order;
@@ -16,15 +16,15 @@ import java.util.TreeMap;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.stereotype.Component;
 
-/** The books on one Redis server. They are only as durable as that server is set up to be. */
+/** The inventory on one Redis server. They are only as durable as that server is set up to be. */
 @Lazy
 @Component
-public class RedisBooks implements Books {
-    private static final Redis.Script PAY = Redis.Script.load(RedisBooks.class, "pay.lua");
+public class RedisInventory implements Inventory {
+    private static final Redis.Script PAY = Redis.Script.load(RedisInventory.class, "pay.lua");
 
     private final Redis redis;
 
-    RedisBooks(Redis redis) {
+    RedisInventory(Redis redis) {
         this.redis = redis;
     }
 

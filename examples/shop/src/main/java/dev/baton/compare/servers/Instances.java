@@ -13,7 +13,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Instances of the shop, each in a JVM of its own. They use new tables and keys, which are removed at the end. */
-public final class Fleet implements AutoCloseable {
+public final class Instances implements AutoCloseable {
     private static final List<String> FULL_SPEED = List.of("-XX:TieredStopAtLevel=4", "-Xms256m");
 
     private final String prefix = "compare_" + UUID.randomUUID().toString().substring(24);
@@ -26,7 +26,7 @@ public final class Fleet implements AutoCloseable {
     private boolean closed;
 
     /** @param lasting those of the servers that outlast the comparison, and so must be cleaned */
-    public Fleet(Addresses addresses, Addresses lasting, int size, List<String> jvmOptions) {
+    public Instances(Addresses addresses, Addresses lasting, int size, List<String> jvmOptions) {
         this.lasting = lasting;
         this.addresses = addresses;
         this.jvmOptions = jvmOptions;
@@ -93,7 +93,7 @@ public final class Fleet implements AutoCloseable {
         if (!closed) {
             closed = true;
             instances.forEach(Child::kill);
-            Leftovers.remove(lasting, prefix, products);
+            Cleanup.remove(lasting, prefix, products);
         }
     }
 }

@@ -1,8 +1,10 @@
-package dev.baton.shop.books;
+package dev.baton.shop.inventory;
 
 import dev.baton.shop.ShopProperties;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowMapper;
@@ -27,6 +29,11 @@ public class Database {
         transaction.executeWithoutResult(status -> work.run());
     }
 
+    /** As {@link #inTransaction}, for work that has a result. */
+    public <T> T getInTransaction(Supplier<T> work) {
+        return Objects.requireNonNull(transaction.execute(status -> work.get()));
+    }
+
     public <T> List<T> query(String sql, RowMapper<T> mapper, Object... arguments) {
         return jdbc.query(named(sql), mapper, arguments);
     }
@@ -45,7 +52,7 @@ public class Database {
     }
 
     /** Returns the placeholders for an {@code IN} list. */
-    static String marks(int count) {
+    static String placeholders(int count) {
         return "(" + String.join(", ", Collections.nCopies(count, "?")) + ")";
     }
 
