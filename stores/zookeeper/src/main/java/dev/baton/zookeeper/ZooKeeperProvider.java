@@ -9,6 +9,7 @@ import dev.baton.spi.StoreProvider;
 import dev.baton.support.Names;
 import dev.baton.support.StoreUri;
 import dev.baton.support.Threads;
+import dev.baton.zookeeper.internal.ClientVersion;
 import dev.baton.zookeeper.internal.ZooKeeperStore;
 import java.util.List;
 import java.util.Set;
@@ -40,6 +41,7 @@ public final class ZooKeeperProvider implements StoreProvider {
         }
         checkPath(uri.path());
         return context -> {
+ ClientVersion.check();
             CuratorFramework curator = client(uri, context);
             curator.start();
             return ZooKeeperStore.open(curator, true, uri.path(), context);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.StoreSetupException;
 import dev.baton.spi.StoreFactory;
+import dev.baton.zookeeper.internal.ClientVersion;
 import dev.baton.zookeeper.internal.ZooKeeperStore;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.imps.CuratorFrameworkState;
@@ -22,6 +23,7 @@ public final class ZooKeeperStores {
     public static StoreFactory of(CuratorFramework curator) {
         requireNonNull(curator, "curator");
         return context -> {
+ ClientVersion.check();
             if (curator.getState() != CuratorFrameworkState.STARTED) {
                 throw new StoreSetupException("The CuratorFramework must be started, but is " + curator.getState());
             }

@@ -78,6 +78,25 @@ class FootprintTest extends OnOneServer {
     }
 
     @Test
+    void grantsAndRenewalsCountTheClaimsThatWaitBehind() {
+        TestStore holder = open();
+        TestStore next = open();
+        TestStore others = open();
+        Claim held = holder.exclusive("x");
+        Claim waiting = next.exclusive("x");
+        assertThat(((Answer.Granted) holder.claim(held)).waiting()).isZero();
+        next.claim(waiting);
+        others.claim(others.exclusive("x"));
+        others.claim(others.shared("x"));
+
+        assertThat(((Answer.Granted) holder.renew(held)).waiting()).isEqualTo(3);
+        holder.release(held);
+
+        eventually(() -> assertThat(next.notices).containsKey(waiting.id()));
+        assertThat(((Answer.Granted) next.renew(waiting)).waiting()).isEqualTo(2);
+    }
+
+    @Test
     void aWaiterWatchesOnlyTheNearestClaimsThatBlockIt() {
         TestStore others = open();
         TestStore last = open();

@@ -5,20 +5,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.baton.StoreUnavailableException;
+import dev.baton.LimitExceededException;
 import dev.baton.inspect.Finding;
 import dev.baton.spi.Answer;
 import dev.baton.spi.Claim;
+import dev.baton.testkit.FaultProxy;
 import dev.baton.zookeeper.internal.client.Znodes;
 import dev.baton.zookeeper.internal.format.Layout;
 import dev.baton.zookeeper.internal.format.QueueData;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.retry.RetryOneTime;
+import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
 import org.junit.jupiter.api.Test;
@@ -30,7 +33,7 @@ class LimitsTest extends OnEmbeddedServer {
     @Test
     void theServerCanRestartAfterASessionEndsWithAllTheClaimsThatItMayHave() throws Exception {
         String chroot = "/" + "é".repeat(5000);
-        plant(chroot, Znodes.EMPTY);
+        tree().createNode(chroot, Znodes.EMPTY, ZooDefs.Ids.OPEN_ACL_UNSAFE, 0, -1, 0, 1);
         CuratorFramework curator =
                 closeLater(CuratorFrameworkFactory.newClient(address() + chroot, new RetryOneTime(0)));
         curator.start();
@@ -54,7 +57,7 @@ class LimitsTest extends OnEmbeddedServer {
         FileTxnSnapLog log = new FileTxnSnapLog(data, data);
         closeLater(log::close);
         assertThat(new ZKDatabase(log).loadDataBase()).isPositive();
-        assertThat(refusal).hasCauseInstanceOf(StoreUnavailableException.class).hasMessageContaining("too many claims");
+        assertThat(refusal).hasCauseInstanceOf(LimitExceededException.class).hasMessageContaining("claims per session");
         assertThat(afterRelease).isInstanceOf(Answer.Granted.class);
     }
 
@@ -70,7 +73,7 @@ class LimitsTest extends OnEmbeddedServer {
 
         int everCreated = tree().getNode(queue).stat.getCversion();
         assertThat(everCreated - Layout.MAX_CLAIMS).isLessThan(200);
-        assertThatThrownBy(() -> client.claim(client.exclusive("x"))).hasMessageContaining("is full");
+        assertThatThrownBy(() -> client.claim(client.exclusive("x"))).hasCauseInstanceOf(LimitExceededException.class).hasMessageContaining("claims per name");
 
         for (int i = 0; i < 1000; i++) {
             tree().deleteNode(queue + "/" + child(i), server.getZxid());
@@ -80,12 +83,47 @@ class LimitsTest extends OnEmbeddedServer {
     }
 
     @Test
+    void furtherReadersOfOneClientDoNotListTheQueue() {
+        TestStore other = open();
+        TestStore client = open();
+        Claim firstReader = other.shared("x");
+        other.claim(firstReader);
+
+        for (int i = 0; i < 500; i++) {
+            assertThat(client.claim(client.shared("x"))).isInstanceOf(Answer.Granted.class);
+        }
+
+        assertThat(multiReads).hasValueLessThan(100);
+        assertThat(other.claim(other.exclusive("x"))).isInstanceOf(Answer.Waiting.class);
+        assertThat(client.claim(client.shared("x"))).isInstanceOf(Answer.Waiting.class);
+    }
+
+    @Test
+    void aRenewalGoesAheadOfABurstOfClaims() {
+        FaultProxy proxy = closeLater(FaultProxy.to(listener.getLocalPort()));
+        TestStore client = closeLater(new TestStore("zookeeper://127.0.0.1:" + proxy.port()));
+        Claim held = client.exclusive("held");
+        client.claim(held);
+
+        proxy.stall();
+        List<CompletableFuture<Answer>> burst = IntStream.range(0, 2000)
+                .mapToObj(i -> client.store.claim(client.exclusive("name " + i), true))
+                .toList();
+        CompletableFuture<Long> answeredBefore = client.store.renew(List.of(held)).get(0)
+                .thenApply(renewed -> burst.stream().filter(CompletableFuture::isDone).count());
+        proxy.resume();
+
+        assertThat(get(answeredBefore)).isLessThan(200);
+        assertThat(burst.stream().map(TestStore::get)).hasOnlyElementsOfType(Answer.Granted.class);
+    }
+
+    @Test
     void aBucketThatIsTooLargeToListIsRefusedByName() throws Exception {
         TestStore client = open();
         plantChildren(layout.queues() + "/7", 15_500);
 
         assertThatThrownBy(() -> get(client.store.list("", null)))
-                .hasCauseInstanceOf(StoreUnavailableException.class)
+                .hasCauseInstanceOf(LimitExceededException.class)
                 .hasMessageContaining("/queues/7 has 15500 children");
     }
 

@@ -1,5 +1,6 @@
 package dev.baton.zookeeper;
 
+import dev.baton.zookeeper.internal.client.Znodes;
 import dev.baton.zookeeper.internal.format.Layout;
 import java.io.File;
 import java.net.InetAddress;
@@ -7,6 +8,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.server.DataTree;
@@ -28,6 +30,8 @@ abstract class OnEmbeddedServer {
     ServerCnxnFactory listener;
     volatile Duration clockAhead = Duration.ZERO;
 
+    final AtomicInteger multiReads = new AtomicInteger();
+
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
 
     @BeforeEach
@@ -35,7 +39,10 @@ abstract class OnEmbeddedServer {
         server = new ZooKeeperServer(data, data, 2000) {
             @Override
             public DataTree.ProcessTxnResult processTxn(Request request) {
-                if (request.getHdr() != null) {
+                if (request.type == ZooDefs.OpCode.multiRead) {
+ multiReads.incrementAndGet();
+}
+ if (request.getHdr() != null) {
                     request.getHdr().setTime(request.getHdr().getTime() + clockAhead.toMillis());
                     request.setTxnDigest(null);
                 }
@@ -46,6 +53,7 @@ abstract class OnEmbeddedServer {
         listener = ServerCnxnFactory.createFactory(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         listener.startup(server);
         closeLater(listener::shutdown);
+        tree().createNode("/established", Znodes.EMPTY, ZooDefs.Ids.OPEN_ACL_UNSAFE, 0, -1, 0, 1);
     }
 
     String address() {

@@ -52,6 +52,8 @@ class ScaleTest extends OnOneServer {
         eventually(() -> assertThat(queues()).isEmpty());
     }
 
+    
+
     @Test
     void theLongestQueueCanBeListedAndALongerOneIsRefused() {
         TestStore crowd = open();
@@ -62,7 +64,7 @@ class ScaleTest extends OnOneServer {
             crowd.claimAll(claims.subList(from, from + 1000));
         }
 
-        assertThatThrownBy(() -> crowd.claim(crowd.exclusive("x"))).hasMessageContaining("is full");
+        assertThatThrownBy(() -> crowd.claim(crowd.exclusive("x"))).hasMessageContaining("claims per name");
 
         assertThat(open().attempt("x")).isInstanceOf(Answer.Busy.class);
         crowd.release(claims.get(0));

@@ -7,27 +7,17 @@ import dev.baton.spi.Answer;
 import dev.baton.spi.Claim;
 import dev.baton.zookeeper.internal.format.ClaimName;
 import dev.baton.zookeeper.internal.format.Layout;
-import java.io.File;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.zookeeper.server.DataNode;
-import org.apache.zookeeper.server.ServerCnxnFactory;
-import org.apache.zookeeper.server.ZooKeeperServer;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** A name that is never free uses up its directory's counter within weeks. The server runs in this JVM to get there sooner. */
-class SequenceOverflowTest {
+class SequenceOverflowTest extends OnEmbeddedServer {
 
     @Test
-    void claimsKeepTheirOrderWhenTheCounterRunsOut(@TempDir File data) throws Exception {
-        ZooKeeperServer server = new ZooKeeperServer(data, data, 2000);
-        ServerCnxnFactory listener =
-                ServerCnxnFactory.createFactory(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        listener.startup(server);
-        String uri = "zookeeper://127.0.0.1:" + listener.getLocalPort();
+    void claimsKeepTheirOrderWhenTheCounterRunsOut() {
+ String uri = "zookeeper://" + address();
         try (TestStore even = new TestStore(uri);
                 TestStore odd = new TestStore(uri)) {
             List<Claim> claims = new ArrayList<>(List.of(even.exclusive("x")));
@@ -53,9 +43,6 @@ class SequenceOverflowTest {
                 eventually(() -> assertThat(next.notices).containsKey(id));
             }
             even.release(claims.get(8));
-        } finally {
-            listener.shutdown();
-            server.getZKDatabase().close();
         }
     }
 

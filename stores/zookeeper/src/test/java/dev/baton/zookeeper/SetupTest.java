@@ -12,6 +12,7 @@ import dev.baton.inspect.Finding;
 import dev.baton.inspect.Inspector;
 import dev.baton.spi.Answer;
 import dev.baton.spi.Claim;
+import dev.baton.spi.StoreStatus;
 import dev.baton.testkit.FaultProxy;
 import java.time.Duration;
 import java.util.List;
@@ -145,6 +146,14 @@ class SetupTest extends OnOneServer {
         assertThat(inspector.diagnose())
                 .noneMatch(finding -> finding.severity() == Finding.Severity.ERROR)
                 .anyMatch(finding -> finding.detail().matches("ZooKeeper 3\\.\\d+\\.\\d+ at .*, standalone"));
+    }
+
+    @Test
+    void theStatusNamesTheServersAndTheNamespaceWithoutThePassword() {
+        StoreStatus status = TestStore.get(closeLater(new TestStore(as("ann:secret"))).store.status());
+
+        assertThat(status.location()).contains(SERVER.address(), layout.root()).doesNotContain("secret");
+        assertThat(status.pausedFor()).isZero();
     }
 
     @Test

@@ -19,14 +19,14 @@ public final class ZooKeeperEnsemble implements Topology {
     private static final int SIZE = 3;
 
     private final List<ZooKeeperServer> servers;
-    private final Map<Way, Detour> detours = new ConcurrentHashMap<>();
+    private final Map<Pair, Proxies> proxiesByPair = new ConcurrentHashMap<>();
 
     /** The ports on which a member listens to its peers. */
     private record Member(int id, ZooKeeperServer server, int quorumPort, int electionPort) {}
 
-    private record Way(Member from, Member to) {}
+    private record Pair(Member from, Member to) {}
 
-    private record Detour(FaultProxy quorum, FaultProxy election) {
+    private record Proxies(FaultProxy quorum, FaultProxy election) {
         Stream<FaultProxy> proxies() {
             return Stream.of(quorum, election);
         }
@@ -42,43 +42,43 @@ public final class ZooKeeperEnsemble implements Topology {
             from.server()
                     .join(syncLimit
                             + members.stream()
-                                    .map(to -> entry(new Way(from, to), peerProxies && !from.equals(to)))
+                                    .map(to -> entry(new Pair(from, to), peerProxies && !from.equals(to)))
                                     .collect(Collectors.joining("\n")));
         }
         Server.startAll(servers);
         awaitHealthy();
     }
 
-    /** Starts members that bear 30 s of silence from each other, so that an overloaded machine causes no election. */
+    /** Starts members that tolerate 30 s of silence from each other, so that an overloaded machine causes no election. */
     public static ZooKeeperEnsemble start(String... jvmOptions) {
         return new ZooKeeperEnsemble(false, jvmOptions);
     }
 
-    /** Starts members that reach each other through proxies, which {@link #peersOf} needs, and bear 2 s of silence. */
+    /** Starts members that reach each other through proxies, which {@link #peersOf} needs, and tolerate 2 s of silence. */
     public static ZooKeeperEnsemble startWithPeerProxies(String... jvmOptions) {
         return new ZooKeeperEnsemble(true, jvmOptions);
     }
 
     /** Returns the line by which one member knows another, or itself. */
-    private String entry(Way way, boolean throughProxies) {
-        String start = "server." + way.to().id() + "=" + Ports.HOST + ":";
+    private String entry(Pair pair, boolean throughProxies) {
+        String start = "server." + pair.to().id() + "=" + Ports.HOST + ":";
         if (!throughProxies) {
-            return start + way.to().quorumPort() + ":" + way.to().electionPort();
+            return start + pair.to().quorumPort() + ":" + pair.to().electionPort();
         }
-        Detour detour = new Detour(
-                FaultProxy.to(way.to().quorumPort()),
-                FaultProxy.rewriting(way.to().electionPort(), Direction.REQUESTS, text -> redirectCallBack(way, text)));
-        detours.put(way, detour);
-        return start + detour.quorum().port() + ":" + detour.election().port();
+        Proxies proxies = new Proxies(
+                FaultProxy.to(pair.to().quorumPort()),
+                FaultProxy.rewriting(pair.to().electionPort(), Direction.REQUESTS, text -> redirectCallBack(pair, text)));
+        proxiesByPair.put(pair, proxies);
+        return start + proxies.quorum().port() + ":" + proxies.election().port();
     }
 
     /** A member that calls one with a greater id is called back, at the address that it gives. */
-    private String redirectCallBack(Way way, String text) {
-        Detour back = detours.get(new Way(way.to(), way.from()));
+    private String redirectCallBack(Pair pair, String text) {
+        Proxies back = proxiesByPair.get(new Pair(pair.to(), pair.from()));
         return back == null
                 ? text
                 : text.replace(
-                        Ports.HOST + ":" + way.from().electionPort(),
+                        Ports.HOST + ":" + pair.from().electionPort(),
                         Ports.HOST + ":" + back.election().port());
     }
 
@@ -99,10 +99,10 @@ public final class ZooKeeperEnsemble implements Topology {
 
     /** Returns all that passes between a member and its peers. Stall it, and only clients still reach that member. */
     public Link peersOf(ZooKeeperServer server) {
-        if (detours.isEmpty()) {
+        if (proxiesByPair.isEmpty()) {
             throw new IllegalStateException("Links between members need startWithPeerProxies()");
         }
-        return new Link(detours.entrySet().stream()
+        return new Link(proxiesByPair.entrySet().stream()
                 .filter(each -> each.getKey().from().server().equals(server)
                         || each.getKey().to().server().equals(server))
                 .flatMap(each -> each.getValue().proxies())
@@ -126,6 +126,6 @@ public final class ZooKeeperEnsemble implements Topology {
     @Override
     public void close() {
         Topology.super.close();
-        detours.values().stream().flatMap(Detour::proxies).forEach(FaultProxy::close);
+        proxiesByPair.values().stream().flatMap(Proxies::proxies).forEach(FaultProxy::close);
     }
 }

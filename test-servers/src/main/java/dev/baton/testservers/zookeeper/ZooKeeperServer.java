@@ -22,7 +22,9 @@ public final class ZooKeeperServer extends Server {
 
     private final int id;
     private final List<String> jvmOptions;
-    private String ensembleSettings = "";
+    private String settings = "";
+    private boolean inEnsemble;
+    private boolean firstStart = true;
 
     ZooKeeperServer(int id, String... jvmOptions) {
         super("zookeeper");
@@ -33,6 +35,13 @@ public final class ZooKeeperServer extends Server {
     /** Starts a single server, with options such as {@code -Dznode.container.checkIntervalMs=100}. */
     public static ZooKeeperServer start(String... jvmOptions) {
         return started(new ZooKeeperServer(1, jvmOptions));
+    }
+
+    /** Starts a single server with further lines in its {@code zoo.cfg}. */
+    public static ZooKeeperServer startWithSettings(String settings, String... jvmOptions) {
+        ZooKeeperServer server = new ZooKeeperServer(1, jvmOptions);
+        server.settings = settings;
+        return started(server);
     }
 
     @Override
@@ -60,8 +69,9 @@ public final class ZooKeeperServer extends Server {
         return ask("srvr").contains("Mode: ");
     }
 
-    void join(String settings) {
-        ensembleSettings = settings;
+    void join(String ensembleSettings) {
+        settings = ensembleSettings;
+        inEnsemble = true;
     }
 
     @Override
@@ -78,7 +88,7 @@ public final class ZooKeeperServer extends Server {
                 admin.enableServer=false
                 4lw.commands.whitelist=*
                 %s
-                """.formatted(data(), Ports.HOST, port(), ensembleSettings));
+                """.formatted(data(), Ports.HOST, port(), settings));
     }
 
     private Path configuration() {
@@ -93,15 +103,16 @@ public final class ZooKeeperServer extends Server {
                 // Members that start at different times would otherwise back off for up to a minute.
                 "-Dzookeeper.fastleader.maxNotificationInterval=1000"));
         options.addAll(jvmOptions);
-        return ChildJvm.command(
-                options,
-                "org.apache.zookeeper.server.quorum.QuorumPeerMain",
-                configuration().toString());
+        if (firstStart) {
+            firstStart = false;
+            return ChildJvm.command(options, EstablishedServer.class.getName(), configuration().toString(), data().toString());
+        }
+        return ChildJvm.command(options, "org.apache.zookeeper.server.quorum.QuorumPeerMain", configuration().toString());
     }
 
     /** A member may be restarted while there is no quorum, so it is ready as soon as it answers at all. */
     @Override
     protected boolean isReady() {
-        return ensembleSettings.isEmpty() ? isServing() : ask("ruok").equals("imok");
+        return inEnsemble ? ask("ruok").equals("imok") : isServing();
     }
 }

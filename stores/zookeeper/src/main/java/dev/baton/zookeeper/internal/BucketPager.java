@@ -1,6 +1,6 @@
 package dev.baton.zookeeper.internal;
 
-import dev.baton.StoreUnavailableException;
+import dev.baton.LimitExceededException;
 import dev.baton.spi.Page;
 import dev.baton.zookeeper.internal.client.Client;
 import dev.baton.zookeeper.internal.client.Futures;
@@ -45,9 +45,7 @@ record BucketPager(Client client, String parent, int pageSize) {
                 Znode bucket = buckets.get(parent + "/" + next);
                 int children = bucket == null ? 0 : bucket.stat().getNumChildren();
                 if (children > MAX_CHILDREN) {
-                    throw new StoreUnavailableException(
-                            "There are too many names to list: the znode " + parent + "/" + next + " has " + children
-                                    + " children, and ZooKeeper is sure to list only " + MAX_CHILDREN);
+                    throw new LimitExceededException("listed names", "The znode " + parent + "/" + next + " has " + children + " children, and ZooKeeper can safely list only " + MAX_CHILDREN + ". Spread the names over several namespaces.");
                 }
                 seen += children;
                 if (children > 0) {

@@ -1,5 +1,6 @@
 package dev.baton.zookeeper.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.baton.inspect.Finding;
@@ -11,6 +12,7 @@ import dev.baton.zookeeper.internal.client.Futures;
 import dev.baton.zookeeper.internal.format.Layout;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -21,13 +23,16 @@ import java.util.regex.Pattern;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.client.ConnectStringParser;
-import org.apache.zookeeper.client.FourLetterWordMain;
+import org.apache.zookeeper.client.ZKClientConfig;
+import org.apache.zookeeper.common.ClientX509Util;
 import org.apache.zookeeper.common.X509Exception;
 import org.apache.zookeeper.data.ACL;
 
 /** The checks of {@code baton doctor}. */
 record Diagnosis(Client client) {
     private static final Pattern STATUS = Pattern.compile("(?s)version: (\\d+)\\.(\\d+)(\\.\\d+).*Mode: ([\\w-]+)");
+
+    private static final int MAX_STATUS_BYTES = 4096;
 
     /** Checks the namespace and the session. */
     CompletableFuture<List<Finding>> ofSession() {
@@ -110,9 +115,13 @@ record Diagnosis(Client client) {
 
     private Optional<String> status(InetSocketAddress server) {
         int timeout = (int) Math.max(1, client.context().requestTimeout().toMillis() / 2);
-        try {
-            return Optional.of(FourLetterWordMain.send4LetterWord(
-                    server.getHostString(), server.getPort(), "srvr", false, timeout));
+        ZKClientConfig config = client.connection().config();
+        try (ClientX509Util tls = new ClientX509Util();
+                Socket socket = config.getBoolean(ZKClientConfig.SECURE_CLIENT) ? tls.createSSLContextAndOptions(config).createSSLSocket() : new Socket()) {
+            socket.connect(new InetSocketAddress(server.getHostString(), server.getPort()), timeout);
+            socket.setSoTimeout(timeout);
+            socket.getOutputStream().write("srvr".getBytes(UTF_8));
+            return Optional.of(new String(socket.getInputStream().readNBytes(MAX_STATUS_BYTES), UTF_8));
         } catch (IOException | X509Exception.SSLContextException silent) {
             return Optional.empty();
         }

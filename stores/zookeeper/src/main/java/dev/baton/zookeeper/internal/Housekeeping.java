@@ -6,13 +6,16 @@ import dev.baton.support.PeriodicTask;
 import dev.baton.support.PeriodicTask.Timer;
 import dev.baton.support.Threads;
 import dev.baton.zookeeper.internal.client.Client;
+import dev.baton.zookeeper.internal.format.ClaimName;
 import dev.baton.zookeeper.internal.queue.Claims;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.curator.utils.ZKPaths;
 import org.slf4j.Logger;
 
 /** The store's periodic work. After {@code close()} it goes on until the claims that were not released have expired. */
@@ -26,23 +29,20 @@ final class Housekeeping {
     private final Claims claims;
     private final boolean ownsSession;
     private final Runnable whileOpen;
-    private final Runnable disconnect;
+    
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(Threads.daemons("zookeeper"));
     private final CountDownLatch finished = new CountDownLatch(1);
     private boolean closed;
     private boolean finishing;
 
-    /**
-     * @param whileOpen further periodic work, run under the monitor
-     * @param disconnect run once at the very end; it may block
-     */
-    Housekeeping(Client client, Claims claims, boolean ownsSession, Runnable whileOpen, Runnable disconnect) {
+    /** @param whileOpen further periodic work, which runs under the monitor */
+ Housekeeping(Client client, Claims claims, boolean ownsSession, Runnable whileOpen) {
         this.client = client;
         this.claims = claims;
         this.ownsSession = ownsSession;
         this.whileOpen = whileOpen;
-        this.disconnect = disconnect;
+        
     }
 
     void start() {
@@ -56,9 +56,10 @@ final class Housekeeping {
         try {
             client.connection().refresh();
             if (ownsSession) {
-                long timeout = Math.max(
-                        MIN_SILENCE_MILLIS, client.context().requestTimeout().toMillis());
-                client.connection().reconnectIfSilent(timeout / PERIOD_MILLIS);
+                long toReconnect = Math.max(MIN_SILENCE_MILLIS, client.context().requestTimeout().toMillis());
+                // After a lease without a reply, every hold has been lost, so a new session costs nothing more.
+                long toReplace = Math.max(2 * toReconnect, client.context().lease().toMillis());
+                client.connection().repairIfSilent(toReconnect / PERIOD_MILLIS, toReplace / PERIOD_MILLIS);
             }
             claims.sweep();
             client.deferredDeletes().deleteDue(false);
@@ -73,8 +74,7 @@ final class Housekeeping {
     }
 
     private void keepSessionConfirmed() {
-        if (!client.context().lookOnly()
-                && !client.clock().isStandalone()
+        if (!client.context().lookOnly() && !client.clock().isStandalone()
                 && client.connection().isIdle()) {
             client.znodes().stat(client.layout().root(), null);
         }
@@ -98,26 +98,48 @@ final class Housekeeping {
         }
     }
 
-    /** Closing a session deletes its znodes. On the application's session, each deletion must be confirmed instead. */
+    /** Ends a store that could not be opened. */
+    void abort() {
+        client.monitor().run(() -> {
+            closed = true;
+            if (ownsSession) {
+                finish(client.connection().closer(true));
+            }
+        });
+    }
+
     private void finishIfDone() {
         if (!closed || finishing) {
             return;
         }
         if (client.connection().isClosed()) {
-            finish();
-        } else if (ownsSession ? !claims.anyLive() : claims.isEmpty()) {
+            finish(() -> {});
+        } else if (ownsSession && !claims.anyLive()) {
+            finishing = true;
+            client.deferredDeletes().deleteDue(true);
+            isSessionUnused().whenComplete((unused, failure) -> finish(client.connection().closer(failure == null && unused)));
+        } else if (claims.isEmpty()) {
+            // The application's session goes on, so each deletion must be confirmed.
             finishing = true;
             claims.endLease();
             client.deferredDeletes().deleteDue(true).whenComplete((done, failure) -> {
                 finishing = false;
-                if (failure == null || ownsSession) {
-                    finish();
+                if (failure == null) {
+                    finish(() -> {});
                 }
             });
         }
     }
 
-    private void finish() {
+    /** A process that was cloned from the same snapshot may share the session. Closing it would free that one's locks. */
+    private CompletableFuture<Boolean> isSessionUnused() {
+        client.znodes().sync(client.layout().root());
+        return client.znodes().ephemerals(client.layout().queues()).thenApply(paths ->
+                ClaimName.parseAll(paths.stream().map(ZKPaths::getNodeFromPath).toList()).allMatch(claims::isBeingDeleted));
+    }
+
+    /** @param disconnect may block */
+    private void finish(Runnable disconnect) {
         finishing = true;
         timer.execute(() -> {
             disconnect.run();

@@ -9,8 +9,8 @@ import dev.baton.spi.Claim;
 import dev.baton.spi.Page;
 import dev.baton.spi.Store;
 import dev.baton.spi.StoreContext;
+import dev.baton.spi.StoreStatus;
 import dev.baton.spi.StoredClaim;
-import dev.baton.support.Threads;
 import dev.baton.zookeeper.internal.client.CallDispatcher;
 import dev.baton.zookeeper.internal.client.Client;
 import dev.baton.zookeeper.internal.client.Connection;
@@ -20,7 +20,6 @@ import dev.baton.zookeeper.internal.client.ServerClock;
 import dev.baton.zookeeper.internal.client.Watches;
 import dev.baton.zookeeper.internal.client.Znodes;
 import dev.baton.zookeeper.internal.format.Layout;
-import dev.baton.zookeeper.internal.format.Znode;
 import dev.baton.zookeeper.internal.queue.Claims;
 import dev.baton.zookeeper.internal.queue.SessionBudget;
 import java.time.Instant;
@@ -40,6 +39,7 @@ public final class ZooKeeperStore implements Store {
     /** Accepts calls even if the format is unknown, so that the doctor can report that. */
     private final CallDispatcher diagnosticCalls;
 
+    private final NamespaceSetup setup;
     private final Claims claims;
     private final Watches watches;
     private final ZooKeeperCells cells;
@@ -53,30 +53,19 @@ public final class ZooKeeperStore implements Store {
      * @param path the parent of Baton's znodes; empty for ZooKeeper's root
      */
     public static Store open(CuratorFramework curator, boolean owned, String path, StoreContext context) {
-        try {
-            Layout layout = new Layout(path + "/baton/" + context.namespace());
-            Monitor monitor = new Monitor();
-            Connection connection = new Connection(curator, owned, monitor);
-            CallDispatcher calls = new CallDispatcher(monitor, connection);
-            NamespaceSetup setup = new NamespaceSetup(curator, layout, connection, calls, context);
-            setup.awaitConnection();
-            Znodes znodes = context.lookOnly() ? setup.look() : setup.prepare();
-            Client client = new Client(
-                    context, layout, monitor, connection, znodes, new ServerClock(), new DeferredDeletes(znodes));
-            return new ZooKeeperStore(curator, owned, client, calls).start(setup);
-        } catch (RuntimeException e) {
-            if (owned) {
-                // Closing waits for a server that may be silent.
-                Threads.daemons("zookeeper").newThread(curator::close).start();
-            }
-            throw e;
-        }
+        Monitor monitor = new Monitor();
+        Connection connection = new Connection(curator, owned, monitor);
+        Znodes znodes = new Znodes(connection);
+        Layout layout = new Layout(path + "/baton/" + context.namespace());
+        Client client = new Client(context, layout, monitor, connection, znodes, new ServerClock(), new DeferredDeletes(znodes));
+        return new ZooKeeperStore(curator, owned, client).start();
     }
 
-    private ZooKeeperStore(CuratorFramework curator, boolean owned, Client client, CallDispatcher calls) {
+    private ZooKeeperStore(CuratorFramework curator, boolean owned, Client client) {
         this.curator = curator;
         this.client = client;
-        this.calls = calls;
+        this.calls = new CallDispatcher(client.monitor(), client.connection());
+        this.setup = new NamespaceSetup(curator, client, calls);
         this.diagnosticCalls = new CallDispatcher(client.monitor(), client.connection());
         this.claims = new Claims(client, new SessionBudget(curator.getZookeeperClient()));
         this.watches = new Watches(client);
@@ -84,8 +73,11 @@ public final class ZooKeeperStore implements Store {
         Runnable periodicWork = () -> {
             watches.repair();
             cells.sweepIfDue();
+ if (!client.context().lookOnly()) {
+ setup.restoreIfLost();
+ }
         };
-        this.housekeeping = new Housekeeping(client, claims, owned, periodicWork, owned ? curator::close : () -> {});
+        this.housekeeping = new Housekeeping(client, claims, owned, periodicWork);
         this.onReconnection = (changed, state) -> {
             if (state.isConnected()) {
                 client.context().listener().wakeAll();
@@ -93,13 +85,14 @@ public final class ZooKeeperStore implements Store {
         };
     }
 
-    private Store start(NamespaceSetup setup) {
+    private Store start() {
         housekeeping.start();
         try {
             if (client.context().lookOnly()) {
                 setup.unreadable().ifPresent(problem -> calls.close(() -> new StoreSetupException(problem)));
             } else {
-                setup.await(() -> {
+                setup.prepare(false);
+ setup.await(() -> {
                     watches.add(client.layout().revoked(), this::wakeRevoked);
                     return claims.beginLease();
                 });
@@ -107,16 +100,18 @@ public final class ZooKeeperStore implements Store {
             }
             return this;
         } catch (RuntimeException e) {
-            close();
-            throw e;
+            stopServing();
+ // This does not wait, because the server may be silent.
+ housekeeping.abort();
+ throw e;
         }
     }
 
+    /** If the znode has gone, the namespace is being deleted, and all holders should find that out now. */
     private void wakeRevoked() {
-        calls.call(() -> client.znodes()
-                        .read(client.layout().revoked())
-                        .thenApply(last -> last.map(Znode::text).filter(claims::contains)))
-                .thenAccept(id -> id.ifPresent(client.context().listener()::wake));
+        calls.call(() -> client.znodes().read(client.layout().revoked())
+                        .thenApply(last -> claims.ids().filter(id -> last.isEmpty() || id.equals(last.get().text())).toList()))
+                .thenAccept(ids -> ids.forEach(client.context().listener()::wake));
     }
 
     @Override
@@ -157,6 +152,11 @@ public final class ZooKeeperStore implements Store {
     }
 
     @Override
+    public CompletableFuture<StoreStatus> status() {
+        return diagnosticCalls.call(() -> client.znodes().sync(client.layout().root()).thenApply(synced -> setup.status()));
+    }
+
+    @Override
     public CompletableFuture<List<Finding>> diagnose() {
         Diagnosis diagnosis = new Diagnosis(client);
         return diagnosis
@@ -174,9 +174,13 @@ public final class ZooKeeperStore implements Store {
 
     @Override
     public void close() {
+ stopServing();
+ housekeeping.close();
+ }
+
+ private void stopServing() {
         curator.getConnectionStateListenable().removeListener(onReconnection);
         calls.close(() -> new StoreUnavailableException("The ZooKeeper store is closed"));
         client.monitor().run(watches::removeAll);
-        housekeeping.close();
     }
 }

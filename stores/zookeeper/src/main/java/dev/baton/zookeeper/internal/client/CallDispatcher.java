@@ -38,7 +38,7 @@ public final class CallDispatcher {
                 for (int i = 0; i < count; i++) {
                     relay(outcomes.get(i), results.get(i));
                 }
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 results.forEach(result -> relay(CompletableFuture.failedFuture(e), result));
             }
         });

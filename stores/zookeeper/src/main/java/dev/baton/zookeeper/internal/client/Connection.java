@@ -1,11 +1,13 @@
 package dev.baton.zookeeper.internal.client;
 
 import dev.baton.StoreSetupException;
-import java.io.IOException;
+import dev.baton.support.Threads;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import org.apache.curator.framework.CuratorFramework;
@@ -13,6 +15,7 @@ import org.apache.curator.framework.imps.CuratorFrameworkState;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.client.ZKClientConfig;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,35 +31,66 @@ public final class Connection {
     private int session;
     private long seenAlive = System.nanoTime();
     private long lastSent = seenAlive;
+    private long handleIndex;
     private int silentChecks;
+    private long connectedChecks;
+    private @Nullable Thread repairer;
 
     /** @param fresh whether the client was started just now, rather than at some unknown time */
     public Connection(CuratorFramework curator, boolean fresh, Monitor monitor) {
         this.curator = curator;
         this.monitor = monitor;
         this.expiry = new SessionExpiry(seenAlive, fresh ? seenAlive : seenAlive - TimeUnit.DAYS.toNanos(30));
-        this.handle = currentHandle();
+        this.handleIndex = curator.getZookeeperClient().getInstanceIndex();
+ this.handle = currentHandle();
     }
 
-    /** If the session has ended, fails its requests and switches to Curator's new handle. No other method changes it. */
+    /**
+     * If the session has ended, fails its requests and switches to Curator's new handle. A handle that Curator drops just
+     * as it reconnects can stay connected, but delivers no more events, so this also checks whether Curator has a new one.
+     */
     public void refresh() {
         long now = System.nanoTime();
-        if (handle.getState().isAlive()) {
+        ZooKeeper old = handle;
+        long index = curator.getZookeeperClient().getInstanceIndex();
+        if (old.getState().isAlive() && (index == handleIndex || old.equals(currentHandle()))) {
             seenAlive = now;
             return;
         }
-        Code end = handle.getState() == ZooKeeper.States.AUTH_FAILED ? Code.AUTHFAILED : Code.SESSIONEXPIRED;
+        Code end = old.getState() == ZooKeeper.States.AUTH_FAILED ? Code.AUTHFAILED : Code.SESSIONEXPIRED;
         try {
             ZooKeeper next = currentHandle();
-            if (!next.equals(handle)) {
+            if (!next.equals(old)) {
                 handle = next;
+                handleIndex = index;
                 session++;
+                silentChecks = 0;
                 expiry.reconnectsAfter(seenAlive);
+                if (old.getState().isAlive()) {
+                    Threads.daemons("zookeeper-repair").newThread(() -> drop(old)).start();
+                }
             }
         } finally {
             // This comes last, so that requests which these failures cause go to the new handle.
             List.copyOf(unanswered).forEach(reply -> reply.finish(end.intValue(), null, null));
         }
+    }
+
+    /** Stops a handle without closing its session, which would delete claims whose holders have not been told. */
+    private static void drop(ZooKeeper handle) {
+        handle.register(event -> {});
+        handle.getTestable().injectSessionExpiration();
+    }
+
+    /** Returns a task that closes Curator, and that leaves the session to expire unless {@code endSession} is true. */
+    public Runnable closer(boolean endSession) {
+        ZooKeeper last = handle;
+        return () -> {
+            if (!endSession) {
+                drop(last);
+            }
+            curator.close();
+        };
     }
 
     private ZooKeeper currentHandle() {
@@ -80,23 +114,57 @@ public final class Connection {
     }
 
     /**
-     * Makes the client connect to the next server once no request has been answered for this many checks. By itself it
-     * would wait two thirds of the session timeout, and every hold would be lost. This counts checks, not time, so that a
-     * pause of this JVM does not look like a silent server.
+     * Acts when no request has been answered for some number of calls of this method. It counts calls, not time, so that a
+     * pause of this JVM does not look like silence.
+     *
+     * @param toReconnect after this many, the client connects to the next server. By itself it would wait two thirds of the
+     *     session timeout, and every hold would be lost
+     * @param toReplace after this many, the handle is replaced, because one of its threads may have died
      */
-    public void reconnectIfSilent(long checks) {
-        if (unanswered.isEmpty() || !handle.getState().isConnected()) {
-            silentChecks = 0;
-        } else if (++silentChecks >= checks) {
-            silentChecks = 0;
-            try {
-                handle.getTestable().closeSocket();
-            } catch (IOException e) {
-                throw Failures.translate(e);
-            }
-            // The client's I/O thread notices only when it has something to send.
-            handle.exists("/", false, (code, path, ctx, stat) -> {}, null);
+    public void repairIfSilent(long toReconnect, long toReplace) {
+        silentChecks = unanswered.isEmpty() ? 0 : silentChecks + 1;
+        ZooKeeper silent = handle;
+        if (silentChecks >= toReplace) {
+            repair(() -> {
+                drop(silent);
+                if (silent.equals(currentHandle())) {
+                    curator.getZookeeperClient().reset();
+                }
+                return true;
+            });
+        } else if (!silent.getState().isConnected()) {
+            connectedChecks = 0;
+        } else if (Math.min(silentChecks, ++connectedChecks) >= toReconnect) {
+            connectedChecks = 0;
+            repair(() -> {
+                silent.getTestable().closeSocket();
+                // The client's I/O thread notices only when it has something to send.
+                silent.exists("/", false, (code, path, ctx, stat) -> {}, null);
+                return true;
+            });
         }
+    }
+
+    /** Repairs run on a thread of their own, because ZooKeeper's client logs them, and the log may block. */
+    private void repair(Callable<?> action) {
+        if (repairer == null || !repairer.isAlive()) {
+            repairer = Threads.daemons("zookeeper-repair").newThread(new FutureTask<>(action));
+            repairer.start();
+        }
+    }
+
+    /** Tells whether every request has been answered. */
+    public boolean isQuiet() {
+        return unanswered.isEmpty();
+    }
+
+    /** Returns the id that the server gave to the session, or zero before it has connected. */
+    public long sessionId() {
+        return handle.getSessionId();
+    }
+
+    public ZKClientConfig config() {
+        return handle.getClientConfig();
     }
 
     /** Returns a number that changes with the session. */
@@ -149,6 +217,10 @@ public final class Connection {
         }
 
         private void finish(int code, @Nullable String path, @Nullable T value) {
+            // Replies come in order, so an earlier one that is still missing was lost, as in an OutOfMemoryError.
+            while (value != null && unanswered.contains(this) && !equals(unanswered.iterator().next())) {
+                unanswered.iterator().next().finish(Code.CONNECTIONLOSS.intValue(), null, null);
+            }
             if (!unanswered.remove(this)) {
                 return;
             }

@@ -1,6 +1,6 @@
 package dev.baton.zookeeper.internal.client;
 
-import dev.baton.StoreException;
+import dev.baton.BatonException;
 import dev.baton.StoreSetupException;
 import dev.baton.StoreUnavailableException;
 import java.util.concurrent.CompletableFuture;
@@ -44,9 +44,9 @@ public final class Failures {
     }
 
     /** Returns the exception that the store's caller gets. */
-    public static StoreException translate(Throwable failure) {
+    public static BatonException translate(Throwable failure) {
         Throwable cause = unwrap(failure);
-        if (cause instanceof StoreException ready) {
+        if (cause instanceof BatonException ready) {
             return ready;
         }
         if (!(cause instanceof KeeperException error)) {
@@ -59,12 +59,8 @@ public final class Failures {
                                 + ": check the user and password, and that the ACL gives them all rights",
                         error);
             case AUTHFAILED, SESSIONCLOSEDREQUIRESASLAUTH ->
-                new StoreSetupException("ZooKeeper refused this client's authentication", error);
-            case NONODE ->
-                new StoreSetupException(
-                        "A parent of the znode " + error.getPath() + " is missing. If Baton's znodes were deleted,"
-                                + " restart all of its clients; if the client has a chroot, create it",
-                        error);
+                new StoreSetupException("ZooKeeper requires a login that this client lacks, or refused it. For SASL, check the user and password in the client's JAAS configuration.", error);
+            case NONODE -> new StoreUnavailableException("The znode " + error.getPath() + " or its parent is missing. If Baton's znodes were deleted or lost, its clients create them again after one lease.", error);
             case UNIMPLEMENTED -> new StoreSetupException("Baton needs ZooKeeper 3.6 or later", error);
             case NOTREADONLY ->
                 new StoreUnavailableException("The ZooKeeper server is read-only, as it has lost its quorum", error);

@@ -15,6 +15,7 @@ import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.Op;
 import org.apache.zookeeper.OpResult;
 import org.apache.zookeeper.Watcher;
+import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
@@ -31,15 +32,26 @@ public final class Znodes {
     private static final int MISSING = Code.NONODE.intValue();
 
     private final Connection connection;
-    private final List<ACL> acl;
+    private List<ACL> acl = ZooDefs.Ids.OPEN_ACL_UNSAFE;
+    private boolean missedZnode;
 
     /** The directory of a queue, with the names of its children. */
     public record Directory(QueueData data, List<String> children) {}
 
-    /** @param acl for the znodes that are created */
-    public Znodes(Connection connection, List<ACL> acl) {
+    public Znodes(Connection connection) {
         this.connection = connection;
-        this.acl = acl;
+    }
+
+    /** Sets the ACL of the znodes that are created from now on. */
+    public void useAcl(List<ACL> inherited) {
+        acl = inherited;
+    }
+
+    /** Tells whether a write has failed on a missing znode since the last call. */
+    public boolean takeMissedZnode() {
+        boolean missed = missedZnode;
+        missedZnode = false;
+        return missed;
     }
 
     public Op create(String path, byte[] data, CreateMode mode) {
@@ -48,10 +60,11 @@ public final class Znodes {
 
     /** Applies all of the operations or none. A failure names the path of the one that was refused. */
     public CompletableFuture<List<OpResult>> write(List<Op> ops) {
-        return connection.send((zk, reply) -> zk.multi(
+        CompletableFuture<List<OpResult>> written = connection.send((zk, reply) -> zk.multi(
                 ops,
                 (code, path, ctx, results) -> reply.complete(code, refused(ops, results), code == OK ? results : null),
                 null));
+        return written.whenComplete((results, failure) -> missedZnode |= Failures.is(failure, Code.NONODE));
     }
 
     private static String refused(List<Op> ops, List<OpResult> results) {
@@ -158,6 +171,11 @@ public final class Znodes {
                 (code, p, ctx, stat) ->
                         reply.complete(code, path, code == OK ? Optional.of(stat) : orAbsent(code, Optional.empty())),
                 null));
+    }
+
+    /** Returns the paths of this session's ephemeral znodes that start with the prefix. */
+    public CompletableFuture<List<String>> ephemerals(String prefix) {
+        return connection.send((zk, reply) -> zk.getEphemerals(prefix, (code, ctx, paths) -> reply.complete(code, prefix, paths), null));
     }
 
     /** Returns the ACL of a znode that exists. */

@@ -20,7 +20,7 @@ public record Layout(String root) {
     public static final int FORMAT = 1;
     public static final int BUCKETS = 32;
     /** With more claims of one name, a listing could exceed {@code jute.maxbuffer} and break the connection. */
-    public static final int MAX_CLAIMS = 14_000;
+    public static final int MAX_CLAIMS = 12_000;
 
     private static final int MAX_KEY = 64;
     /** How much of a long name stays readable beside its digest. */

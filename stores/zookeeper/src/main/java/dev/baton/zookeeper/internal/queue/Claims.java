@@ -3,21 +3,32 @@ package dev.baton.zookeeper.internal.queue;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.baton.StoreUnavailableException;
 import dev.baton.spi.Answer;
 import dev.baton.spi.Claim;
+import dev.baton.support.AsyncLogger;
 import dev.baton.zookeeper.internal.client.Client;
+import dev.baton.zookeeper.internal.format.ClaimName;
 import dev.baton.zookeeper.internal.queue.OwnClaim.State;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 
 /**
  * All claims of this client. They share one {@link OwnLease}, so the server cannot expire them one by one, and this class
  * does that. It also repeats each deletion until it is confirmed, because a live session would keep the znode for ever.
  */
 public final class Claims {
+    private static final Logger LOG = AsyncLogger.of(Claims.class);
+
+    final ClaimThrottle throttle = new ClaimThrottle();
+
     private final Client client;
     private final SessionBudget budget;
     private final PeerLeases peers;
@@ -46,7 +57,9 @@ public final class Claims {
         return requireNonNull(lease);
     }
 
-    /** Gives up the lease, once there are no claims. */
+    
+
+ /** Gives up the lease, once there are no claims. */
     public void endLease() {
         if (lease != null) {
             lease.abandon();
@@ -59,13 +72,16 @@ public final class Claims {
         return byId.get(id);
     }
 
-    public boolean contains(String id) {
-        return byId.containsKey(id);
-    }
+    public Stream<String> ids() {
+ return byId.keySet().stream();
+ }
 
-    boolean hasEnded(String id) {
-        OwnClaim own = byId.get(id);
-        return own != null && own.state == State.ENDED;
+ 
+
+    /** Tells whether a znode is one of this client's that has left its queue. */
+    public boolean isBeingDeleted(ClaimName name) {
+        OwnClaim own = byId.get(name.claimId());
+        return own != null && own.state == State.ENDED && own.owns(name);
     }
 
     public boolean isEmpty() {
@@ -157,13 +173,16 @@ public final class Claims {
         if (byId.remove(own.claim.id(), own)) {
             budget.free(own);
             if (own.directory.forgetOne()) {
-                directories.remove(own.claim.name());
+                directories.remove(own.claim.name(), own.directory);
             }
         }
     }
 
     /** Expires claims, repeats failed deletions, checks the leases of blockers, and reports claims whose lease has ended. */
     public void sweep() {
+        if (client.connection().isQuiet()) {
+            recover();
+        }
         long now = System.nanoTime();
         List<OwnClaim> due = byId.values().stream()
                 .filter(own -> isOver(own, now) || isOrphaned(own))
@@ -185,6 +204,33 @@ public final class Claims {
                 .forEach(Waiters::advance);
 
         peers.forgetOutdated();
+    }
+
+    /**
+     * No request is in flight, so nothing should be waiting for one. If something is, an {@link OutOfMemoryError} has
+     * interrupted a step, and the state of its name cannot be trusted. The claims of that name are then lost, and deleted
+     * like any others. Later claims start with a new state.
+     */
+    private void recover() {
+        throttle.reset();
+        Set<QueueDirectory> broken = byId.values().stream().filter(OwnClaim::isPending).map(own -> own.directory).collect(Collectors.toSet());
+        if (broken.isEmpty()) {
+            return;
+        }
+        LOG.warn("An error interrupted the ZooKeeper store's work on {} names. Their claims are given up.", broken.size());
+        peers.forgetChecks();
+        if (lease != null) {
+            lease.resetBatches();
+        }
+        directories.values().removeAll(broken);
+        List<OwnClaim> lost = byId.values().stream().filter(own -> broken.contains(own.directory)).toList();
+        for (OwnClaim own : lost) {
+            own.maybeCreated = own.lease != null && own.node == null;
+            own.firstAnswer = null;
+            own.removal = null;
+            own.directory.waiters.lose(own);
+        }
+        lost.forEach(own -> own.creation.completeExceptionally(new StoreUnavailableException("An error interrupted the request to ZooKeeper")));
     }
 
     private static boolean isOver(OwnClaim own, long now) {

@@ -84,6 +84,16 @@ final class OwnClaim {
         return state == State.WAITING || state == State.GRANTED;
     }
 
+    /** Tells whether a znode is this claim's. The id alone could also be that of a clone's claim. */
+    boolean owns(ClaimName name) {
+        return lease != null && name.text().startsWith(claim.id() + "_" + lease.number() + "_");
+    }
+
+    /** Tells whether something waits for a request about this claim. */
+    boolean isPending() {
+        return firstAnswer != null || decision != null || (removal != null && !removal.isDone());
+    }
+
     ClaimName node() {
         return requireNonNull(node);
     }

@@ -11,6 +11,7 @@ import dev.baton.zookeeper.internal.format.Znode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.Op;
@@ -32,7 +33,7 @@ public final class OwnLease {
     private final String path;
     private final byte[] length;
     private final int session;
-    private final WriteBatcher batcher = new WriteBatcher(this);
+    private WriteBatcher batcher = new WriteBatcher(this);
     private boolean ended;
 
     /**
@@ -44,13 +45,25 @@ public final class OwnLease {
      */
     public record Extension(long sent, Duration trust, long zxid, List<OpResult> results) {}
 
-    /** @param number distinguishes it from the earlier leases of this client */
-    OwnLease(Client client, int number) {
+    /** @param count how many leases this client has had */
+    OwnLease(Client client, int count) {
         this.client = client;
-        this.number = Integer.toString(number, Character.MAX_RADIX);
+        this.number = newNumber(client.connection().sessionId(), count);
         this.path = client.layout().lease(client.context().clientId() + "_" + this.number);
         this.length = Long.toString(client.context().lease().toMillis()).getBytes(UTF_8);
         this.session = client.connection().session();
+    }
+
+    /**
+     * Processes that were cloned from one snapshot share their client id, their count and the state of every random
+     * generator. So this mixes in the session id and the clocks, and keeps eight digits.
+     */
+    private static String newNumber(long sessionId, int count) {
+        long mixed = count;
+        for (long part : new long[] {sessionId, System.nanoTime(), System.currentTimeMillis()}) {
+            mixed = new SplittableRandom(mixed ^ part).nextLong();
+        }
+        return Long.toString(mixed >>> 23, Character.MAX_RADIX);
     }
 
     /** Returns how long the lease with this znode lasts at most, unless it is extended. */
@@ -108,6 +121,11 @@ public final class OwnLease {
     /** Like {@link #write}, but may share the transaction with other names, and wait for one that is under way. */
     CompletableFuture<Extension> writeInBatch(List<Op> ops) {
         return batcher.add(ops);
+    }
+
+    /** Drops the writes that wait for a batch. See {@link Claims#recover}. */
+    void resetBatches() {
+        batcher = new WriteBatcher(this);
     }
 
     private Duration trustFrom(long sent) {

@@ -92,6 +92,10 @@ final class PeerLeases {
         lastsUntil.remove(id);
     }
 
+    void forgetChecks() {
+        checks.clear();
+    }
+
     void forgetOutdated() {
         long now = System.nanoTime();
         lastsUntil.values().removeIf(until -> now - until >= 0);

@@ -3,7 +3,7 @@ package dev.baton.zookeeper.internal.queue;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.baton.StoreException;
+import dev.baton.LimitExceededException;
 import dev.baton.StoreUnavailableException;
 import dev.baton.spi.Claim;
 import dev.baton.support.Names;
@@ -37,8 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class QueueDirectory {
 
-    /** Limits the unanswered creations, so that a burst learns in time that the queue is full. */
-    private static final int MAX_IN_FLIGHT = 128;
+    
 
     private final Client client;
     private final Claims all;
@@ -48,7 +47,7 @@ final class QueueDirectory {
     final Waiters waiters;
 
     private int claims;
-    private int inFlight;
+    
     /** Whether the directory is believed to exist. */
     private boolean exists;
     /** Whether it is believed to have had no claim except the one that created it. */
@@ -62,7 +61,7 @@ final class QueueDirectory {
         this.client = client;
         this.all = all;
         this.path = client.layout().queue(name);
-        this.waiters = new Waiters(client, path, all::hasEnded, peers);
+        this.waiters = new Waiters(client, path, all::isBeingDeleted, peers);
         this.exists = client.deferredDeletes().cancel(path);
     }
 
@@ -79,14 +78,14 @@ final class QueueDirectory {
         } else {
             own.notBefore = barrier;
             unsent.add(own);
-            sendPending();
-        }
-    }
+            all.throttle.schedule(this);
+ }
+ }
 
     /** Delays the claims that are added from now on, until this release has been sent. */
     void holdBackUntil(CompletableFuture<?> release) {
         barrier = barrier == null ? release : CompletableFuture.allOf(barrier, release);
-        barrier.whenComplete((done, failure) -> sendPending());
+        barrier.whenComplete((done, failure) -> all.throttle.schedule(this));
     }
 
     /** Forgets a claim whose znode is gone, and tells whether it was this client's last. */
@@ -97,24 +96,22 @@ final class QueueDirectory {
         return claims == 0;
     }
 
-    private void sendPending() {
-        while (!guessing && inFlight < MAX_IN_FLIGHT && !unsent.isEmpty()) {
-            OwnClaim own = unsent.element();
-            if (own.notBefore != null && !own.notBefore.isDone()) {
-                return;
-            }
-            unsent.remove();
-            if (isFull()) {
-                waiters.view.count();
-                refuse(own, tooLong(own));
-            } else if (own.state == State.NEW
-                    && System.nanoTime() - own.made
-                            < client.context().requestTimeout().toNanos()) {
-                send(own);
-            } else {
-                refuse(own, new StoreUnavailableException("The claim could not be sent to ZooKeeper in time"));
-            }
+    /** Sends or refuses the next claim. Returns false if there is none that may go now. */
+    boolean sendNext() {
+        OwnClaim own = unsent.peek();
+        if (guessing || own == null || (own.notBefore != null && !own.notBefore.isDone())) {
+            return false;
         }
+        unsent.remove();
+        if (isFull()) {
+            waiters.view.count();
+            refuse(own, tooLong(own));
+        } else if (own.state == State.NEW && all.throttle.stalledFor(own.made) < client.context().requestTimeout().toNanos()) {
+            send(own);
+        } else {
+            refuse(own, new StoreUnavailableException("The claim could not be sent to ZooKeeper in time"));
+        }
+        return true;
     }
 
     private boolean isFull() {
@@ -127,7 +124,7 @@ final class QueueDirectory {
         boolean guess = !waiters.view.hasOwnClaims();
         boolean createsDirectory = guess && !exists;
         guessing = guess;
-        inFlight++;
+        all.throttle.sent();
         uncontended = createsDirectory;
         OwnLease lease = all.lease();
         own.lease = lease;
@@ -144,15 +141,15 @@ final class QueueDirectory {
                 : List.of(node);
         (createsDirectory ? lease.writeInBatch(ops) : lease.write(ops)).whenComplete((extension, failure) -> {
             guessing &= !guess;
-            inFlight--;
+            all.throttle.answered(failure == null);
             if (failure == null) {
                 created(own, extension, createsDirectory);
             } else {
                 notCreated(
                         own, failure, createsDirectory, ops.get(ops.size() - 1).getPath());
             }
-            sendPending();
-        });
+            all.throttle.schedule(this);
+ });
         if (!createsDirectory) {
             waiters.prepareForNewClaim();
         }
@@ -197,9 +194,8 @@ final class QueueDirectory {
         own.creation.completeExceptionally(why);
     }
 
-    private static StoreException tooLong(OwnClaim own) {
-        return new StoreUnavailableException("The queue of " + Names.quote(own.claim.name()) + " is full: ZooKeeper"
-                + " can list no more than " + Layout.MAX_CLAIMS + " claims of one name");
+    private static LimitExceededException tooLong(OwnClaim own) {
+        return new LimitExceededException("claims per name", "ZooKeeper can list " + Layout.MAX_CLAIMS + " claims of one name, and " + Names.quote(own.claim.name()) + " has that many. Use fewer holders and waiters at once.");
     }
 
     /** Finds out whether a creation whose reply was lost has happened, and if so notes the znode. */
@@ -223,7 +219,7 @@ final class QueueDirectory {
 
     private static @Nullable ClaimName find(OwnClaim own, List<String> children) {
         return ClaimName.parseAll(children)
-                .filter(name -> name.claimId().equals(own.claim.id()))
+                .filter(own::owns)
                 .findAny()
                 .orElse(null);
     }
@@ -237,7 +233,7 @@ final class QueueDirectory {
     private CompletableFuture<Boolean> deleteKnown(OwnClaim own) {
         String node = own.path();
         Znodes znodes = client.znodes();
-        if (!uncontended || claims > 1) {
+        if (!uncontended || claims > 1 || requireNonNull(own.lease).hasEnded()) {
             return znodes.delete(node, Znodes.ANY_VERSION);
         }
         uncontended = false;

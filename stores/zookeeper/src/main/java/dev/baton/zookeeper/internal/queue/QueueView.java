@@ -1,6 +1,7 @@
 package dev.baton.zookeeper.internal.queue;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.baton.zookeeper.internal.client.Znodes;
 import dev.baton.zookeeper.internal.format.ClaimData;
@@ -12,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -22,11 +24,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * What this client knows about the queue of one name. No claim can get ahead of an earlier one, and weights only go down.
  * So a listing that was taken after a claim was created, however old it is, shows at least the weight ahead of it now.
+ *
+ * <p>A claim needs no listing at all if its sequence number directly follows that of a claim which the view covers.
  */
 final class QueueView {
     static final int UNKNOWN = 0;
 
-    private static final int COUNT_EVERY = 64;
+    /** Work that is only an optimization or a hint looks at no more claims than this. */
+    private static final int SHORT = 64;
+
+    private static final long NONE = Long.MIN_VALUE;
 
     /** A claim in the queue. */
     static final class Entry {
@@ -46,15 +53,11 @@ final class QueueView {
             this.own = own;
             this.weight = node.weight();
         }
-
-        int weight() {
-            return own == null ? weight : own.claim.weight();
-        }
     }
 
     private final Znodes znodes;
     private final String path;
-    private final Predicate<String> ended;
+    private final Predicate<ClaimName> ended;
     private final Waiters waiters;
     private final TreeMap<Long, Entry> entries = new TreeMap<>();
     private int ownClaims;
@@ -63,16 +66,27 @@ final class QueueView {
     private long tickets;
     private long listedTicket;
     private boolean listing;
-    private boolean counting;
+    private CompletableFuture<?> counting = completedFuture(null);
 
-    /** @param ended tells by its id whether a claim is this client's, and only waits for its znode to be deleted */
-    QueueView(Znodes znodes, String path, Predicate<String> ended, Waiters waiters) {
+    /** The view has every claim up to this position, for as long as claims under {@link #lease} keep the directory. */
+    private long completeUpTo = NONE;
+
+    private @Nullable OwnLease lease;
+
+    /** The total weight of the entries before {@link #summedUpTo}, so that {@link #fits} need not add it up each time. */
+    private long sum;
+
+    private long summedUpTo = NONE;
+
+    /** @param ended tells whether a claim is this client's, and only waits for its znode to be deleted */
+    QueueView(Znodes znodes, String path, Predicate<ClaimName> ended, Waiters waiters) {
         this.znodes = znodes;
         this.path = path;
         this.ended = ended;
         this.waiters = waiters;
     }
 
+    /** Returns a number that tells which listings were requested after this call. */
     long nextTicket() {
         return ++tickets;
     }
@@ -85,44 +99,88 @@ final class QueueView {
         return capacity;
     }
 
+    /** Returns roughly how many claims the name has. */
     int length() {
         return length;
+    }
+
+    /** Tells whether a listing is so cheap that it is worth requesting before it is known to be needed. */
+    boolean isShort() {
+        return length < SHORT;
     }
 
     String pathOf(Entry entry) {
         return path + "/" + entry.node.text();
     }
 
+    /** @param creator whether the claim created the directory */
     void add(OwnClaim own, boolean creator) {
+        long position = own.position();
         if (creator) {
             entries.values().removeIf(entry -> entry.own == null);
             capacity = own.claim.capacity();
             listedTicket = own.ticket;
-        } else if (ownClaims == 0) {
-            // Nothing kept the directory in existence, so this may be another one.
-            capacity = UNKNOWN;
+            completeUpTo = position;
+            length = 0;
+        } else if (ownClaims == 0 || !Objects.equals(lease, own.lease)) {
+            // Nothing is sure to have kept the directory in existence, so this may be another one.
+            capacity = ownClaims == 0 ? UNKNOWN : capacity;
+            completeUpTo = NONE;
+        } else if (position == completeUpTo + 1 && !own.node().overflowed()) {
+            completeUpTo = position;
+            own.ticket = listedTicket;
+        }
+        lease = own.lease;
+        if (ownClaims == 0 || creator || position < summedUpTo) {
+            forgetSum();
         }
         // A position is taken twice only if someone has deleted the directory with its claims.
-        Entry displaced = entries.get(own.position());
+        Entry displaced = entries.get(position);
         if (displaced != null && displaced.own != null) {
             waiters.lose(displaced.own);
         }
-        entries.put(own.position(), new Entry(own.node(), own.position(), own));
+        entries.put(position, new Entry(own.node(), position, own));
         ownClaims++;
+        length++;
     }
 
     void remove(OwnClaim own) {
-        entries.remove(own.position());
+        Entry entry = entries.get(own.position());
+        if (entry != null) {
+            update(entry, null);
+        }
         ownClaims--;
     }
 
-    /** Records the current znode of another client's claim, which is null if it has gone. */
-    void update(Entry entry, @Nullable Znode node) {
-        if (node != null) {
-            entry.weight = ClaimData.of(node).weight();
-        } else {
-            entries.remove(entry.position, entry);
+    /** Records that one of this client's claims has become lighter. */
+    void reweigh(OwnClaim own) {
+        if (own.isQueued()) {
+            setWeight(requireNonNull(entries.get(own.position())), own.claim.weight());
         }
+    }
+
+    /** Records the current znode of a claim, which is null if it has gone. */
+    void update(Entry entry, @Nullable Znode node) {
+        if (entry.equals(entries.get(entry.position))) {
+            setWeight(entry, node == null ? 0 : ClaimData.of(node).weight());
+            if (node == null) {
+                entries.remove(entry.position);
+                length--;
+            }
+        }
+    }
+
+    private void setWeight(Entry entry, int weight) {
+        long before = weightOf(entry);
+        entry.weight = weight;
+        if (entry.position < summedUpTo) {
+            sum += weightOf(entry) - before;
+        }
+    }
+
+    private void forgetSum() {
+        summedUpTo = NONE;
+        sum = 0;
     }
 
     /** Tells whether the view shows all that is ahead of the claim. */
@@ -135,27 +193,30 @@ final class QueueView {
     }
 
     boolean fits(OwnClaim own) {
-        long room = (long) capacity - own.claim.weight();
-        for (Entry entry : ahead(own).values()) {
-            room -= weightOf(entry);
-            if (room < 0) {
-                return false;
-            }
+        if (own.position() < summedUpTo) {
+            forgetSum();
         }
-        return true;
+        long added = 0;
+        for (Entry entry : entries.subMap(summedUpTo, own.position()).values()) {
+            added += weightOf(entry);
+        }
+        sum += added;
+        summedUpTo = own.position();
+        return sum + own.claim.weight() <= capacity;
     }
 
     long weightOf(Entry entry) {
-        return entry.node.capacity() == capacity ? entry.weight() : 0;
+        return entry.node.capacity() == capacity ? entry.weight : 0;
     }
 
     /** Returns the label of a claim that is known to be granted. */
     @Nullable
     String holder() {
         long room = capacity;
+        int seen = 0;
         for (Entry entry : entries.values()) {
             room -= weightOf(entry);
-            if (room < 0) {
+            if (room < 0 || ++seen > SHORT) {
                 break;
             } else if (entry.own != null && entry.own.state == OwnClaim.State.GRANTED) {
                 return entry.own.claim.label();
@@ -168,26 +229,24 @@ final class QueueView {
 
     /** Keeps {@link #length} roughly current while claims join without a listing. */
     void countOccasionally() {
-        if (tickets % COUNT_EVERY == 0) {
+        if (tickets % SHORT == 0) {
             count();
         }
     }
 
-    /** Counts the claims, unless a count is under way. */
-    void count() {
-        if (counting) {
-            return;
+    /** Counts the claims, unless a count is in flight. */
+    CompletableFuture<?> count() {
+        if (counting.isDone()) {
+            counting = znodes.stat(path, null).thenAccept(stat -> counted(stat.map(Stat::getNumChildren).orElse(0)));
         }
-        counting = true;
-        znodes.stat(path, null).whenComplete((stat, failure) -> {
-            counting = false;
-            if (failure == null) {
-                length = stat.map(Stat::getNumChildren).orElse(0);
-            }
-        });
+        return counting;
     }
 
-    /** Lists the queue, unless a listing is under way. Either way, {@link Waiters#advance} is called afterwards. */
+    void counted(int claims) {
+        length = claims;
+    }
+
+    /** Lists the queue, unless a listing is in flight. Either way, {@link Waiters#advance} is called afterwards. */
     void list() {
         if (listing) {
             return;
@@ -196,11 +255,9 @@ final class QueueView {
         long ticket = tickets;
         znodes.readDirectory(path)
                 .thenCompose(directory -> {
-                    List<String> children =
-                            directory.map(Znodes.Directory::children).orElse(List.of());
+                    List<String> children = directory.map(Znodes.Directory::children).orElse(List.of());
                     int listed = directory.map(found -> found.data().capacity()).orElse(UNKNOWN);
-                    return positions(children)
-                            .thenAccept(positions -> applyListing(ticket, listed, children, positions));
+                    return positions(children).thenAccept(positions -> applyListing(ticket, listed, children, positions));
                 })
                 .whenComplete((done, failure) -> {
                     listing = false;
@@ -216,7 +273,7 @@ final class QueueView {
     private CompletableFuture<Map<Long, ClaimName>> positions(List<String> children) {
         Map<Long, ClaimName> positions = new HashMap<>();
         Map<String, ClaimName> overflowed = new HashMap<>();
-        ClaimName.parseAll(children).filter(node -> !ended.test(node.claimId())).forEach(node -> {
+        ClaimName.parseAll(children).filter(ended.negate()).forEach(node -> {
             if (node.overflowed()) {
                 overflowed.put(path + "/" + node.text(), node);
             } else {
@@ -236,25 +293,30 @@ final class QueueView {
         if (ticket < listedTicket) {
             return;
         }
+        forgetSum();
         Set<String> present = new HashSet<>(children);
         List<OwnClaim> vanished = new ArrayList<>();
+        long lastOwn = NONE;
         for (Entry entry : List.copyOf(entries.values())) {
-            if (entry.own == null && !entry.node.equals(positions.get(entry.position))) {
+            OwnClaim own = entry.own;
+            if (own == null && !entry.node.equals(positions.get(entry.position))) {
                 entries.remove(entry.position);
-            } else if (entry.own != null && entry.own.ticket <= ticket && !isAmong(entry.own, present)) {
-                vanished.add(entry.own);
+            } else if (own != null && own.ticket <= ticket && isAmong(own, present)) {
+                lastOwn = entry.position;
+            } else if (own != null && own.ticket <= ticket) {
+                vanished.add(own);
             }
         }
         vanished.forEach(waiters::lose);
-        positions.forEach(
-                (position, node) -> entries.computeIfAbsent(position, free -> new Entry(node, position, null)));
+        positions.forEach((position, node) -> entries.computeIfAbsent(position, free -> new Entry(node, position, null)));
+        forgetSum();
         capacity = listedCapacity;
         length = children.size();
         listedTicket = ticket;
+        completeUpTo = lastOwn;
     }
 
     private static boolean isAmong(OwnClaim own, Set<String> children) {
-        return children.contains(own.node().text())
-                && !requireNonNull(own.lease).hasEnded();
+        return children.contains(own.node().text()) && !requireNonNull(own.lease).hasEnded();
     }
 }

@@ -11,41 +11,44 @@ import dev.baton.zookeeper.internal.format.ClaimData;
 import dev.baton.zookeeper.internal.format.Znode;
 import dev.baton.zookeeper.internal.queue.OwnClaim.State;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.Op;
-import org.jspecify.annotations.Nullable;
 
 /** Renews any number of claims with one write. Reads after it show whether each claim still exists and is not revoked. */
 record Renewals(Client client, Claims claims) {
     private static final Answer GONE = new Answer.Gone();
 
     List<CompletableFuture<Answer>> renew(List<Claim> batch) {
-        Map<String, String> paths = new HashMap<>();
+        Set<String> live = new HashSet<>();
+        Set<String> toRead = new HashSet<>();
         for (Claim claim : batch) {
             OwnClaim own = claims.get(claim.id());
             if (own != null && isLive(own)) {
-                paths.put(claim.id(), own.path());
+                live.add(claim.id());
+ toRead.add(own.path());
+ toRead.add(own.directory.path());
             }
         }
         CompletableFuture<OwnLease.Extension> extension =
-                paths.isEmpty() ? new CompletableFuture<>() : claims.lease().write(List.of());
-        CompletableFuture<Map<String, Znode>> nodes = client.znodes().readAll(List.copyOf(paths.values()));
+                live.isEmpty() ? new CompletableFuture<>() : claims.lease().write(List.of());
+        CompletableFuture<Map<String, Znode>> nodes = client.znodes().readAll(List.copyOf(toRead));
         List<CompletableFuture<Answer>> answers = new ArrayList<>(batch.size());
         for (Claim claim : batch) {
             OwnClaim own = claims.get(claim.id());
-            String path = paths.get(claim.id());
+            
             if (own == null) {
                 answers.add(completedFuture(GONE));
-            } else if (path == null) {
+            } else if (!live.contains(claim.id())) {
                 answers.add(locateFirst(own, claim));
             } else {
                 // Replies come in order, so the extension has ended when the reads have.
                 answers.add(nodes.thenCompose(found -> isLive(own)
-                        ? extension.thenCompose(extended -> renewed(own, claim, extended, found.get(path)))
+                        ? extension.thenCompose(extended -> renewed(own, claim, extended, found))
                         : completedFuture(GONE)));
             }
         }
@@ -81,12 +84,15 @@ record Renewals(Client client, Claims claims) {
     }
 
     private CompletableFuture<Answer> renewed(
-            OwnClaim own, Claim claim, OwnLease.Extension extension, @Nullable Znode found) {
-        if (found == null) {
+            OwnClaim own, Claim claim, OwnLease.Extension extension, Map<String, Znode> nodes) {
+ Znode found = nodes.get(own.path());
+ Znode directory = nodes.get(own.directory.path());
+ if (found == null || directory == null) {
             claims.end(own);
             return completedFuture(GONE);
         }
-        ClaimData stored = ClaimData.of(found);
+        own.directory.waiters.view.counted(directory.stat().getNumChildren());
+ ClaimData stored = ClaimData.of(found);
         if (stored.revoked()) {
             return completedFuture(new Answer.Revoked());
         }
@@ -108,6 +114,7 @@ record Renewals(Client client, Claims claims) {
         boolean lighter = stored.weight() < own.claim.weight();
         own.claim = new Claim(claim.name(), claim.id(), stored.weight(), claim.capacity(), claim.label());
         if (lighter) {
+ waiters.view.reweigh(own);
             waiters.advance();
         }
         return waiters.ask(own, extension.trust()).thenCompose(answer -> claims.withdrawIfRefused(own, answer));

@@ -2,8 +2,7 @@ package dev.baton.zookeeper.internal.queue;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.baton.StoreException;
-import dev.baton.StoreUnavailableException;
+import dev.baton.LimitExceededException;
 import dev.baton.zookeeper.internal.format.ClaimName;
 import java.util.Collections;
 import java.util.Map;
@@ -21,7 +20,7 @@ public final class SessionBudget {
     /** The rest of the 2 MiB is for leases and the application's own znodes. */
     private static final int MAX_BYTES = 1_800_000;
     /** The path's length field, and what {@link ClaimName} adds to the claim's id. */
-    private static final int BYTES_PER_PATH = 40;
+    private static final int BYTES_PER_PATH = 48;
 
     /** Stores on the application's client share its session, also through different namespaces. */
     private static final Map<CuratorZookeeperClient, AtomicInteger> USED =
@@ -54,8 +53,7 @@ public final class SessionBudget {
         used.addAndGet(-own.reservedBytes);
     }
 
-    static StoreException exhausted() {
-        return new StoreUnavailableException("This client has too many claims for one ZooKeeper session: their paths"
-                + " may total no more than " + MAX_BYTES + " bytes. Hold fewer locks at once, or use more clients");
+    static LimitExceededException exhausted() {
+        return new LimitExceededException("claims per session", "The paths of the claims of one ZooKeeper session may total " + MAX_BYTES + " bytes. Hold fewer locks at once, or use more clients.");
     }
 }

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.spi.Answer;
 import dev.baton.zookeeper.internal.client.Client;
+import dev.baton.zookeeper.internal.format.ClaimName;
 import dev.baton.zookeeper.internal.queue.OwnClaim.State;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +35,7 @@ final class Waiters {
     private boolean advancing;
     private boolean changed;
 
-    Waiters(Client client, String path, Predicate<String> ended, PeerLeases peers) {
+    Waiters(Client client, String path, Predicate<ClaimName> ended, PeerLeases peers) {
         this.client = client;
         this.view = new QueueView(client.znodes(), path, ended, this);
         this.blockers = new Blockers(client, view, peers, this);
@@ -41,7 +43,7 @@ final class Waiters {
 
     /** Starts the read that a new claim will need, without waiting until its znode has been created. */
     void prepareForNewClaim() {
-        if (waiting.isEmpty()) {
+        if (waiting.isEmpty() && view.isShort()) {
             view.list();
         } else {
             view.countOccasionally();
@@ -92,7 +94,7 @@ final class Waiters {
 
     private Answer answer(OwnClaim own, Duration trust) {
         if (own.state == State.GRANTED) {
-            return new Answer.Granted(own.czxid, trust);
+            return new Answer.Granted(own.czxid, trust, waitingBehind(own));
         }
         if (own.state != State.WAITING) {
             return new Answer.Gone();
@@ -162,11 +164,31 @@ final class Waiters {
         own.state = State.GRANTED;
         if (own.waited) {
             own.grantedAt = client.clock().now().toEpochMilli();
-            client.monitor()
-                    .outside(
-                            () -> client.context().listener().granted(own.claim.id(), own.czxid, TERM, Answer.UNKNOWN));
+announce(own);
         }
         decide(own);
+    }
+
+    /** Tells the engine of a grant at once. It tells it again if a fresh count shows more waiters than the view knew. */
+    private void announce(OwnClaim own) {
+        int known = waitingBehind(own);
+        Consumer<Integer> tell = count -> client.monitor().outside(() -> client.context().listener().granted(own.claim.id(), own.czxid, TERM, count));
+        tell.accept(known);
+        if (own.claim.weight() == own.claim.capacity()) {
+            view.count().thenRun(() -> {
+                if (own.state == State.GRANTED && waitingBehind(own) > known) {
+                    tell.accept(waitingBehind(own));
+                }
+            });
+        }
+    }
+
+    /** Without a listing it is not known which of the other claims share the name with a granted one, and which wait. */
+    private int waitingBehind(OwnClaim granted) {
+        if (granted.claim.weight() == granted.claim.capacity() || view.length() <= 1) {
+            return Math.max(waiting.size(), view.length() - 1);
+        }
+        return waiting.isEmpty() ? Answer.UNKNOWN : waiting.size();
     }
 
     /**
