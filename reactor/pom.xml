@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.baton.reactor</module.name>
+    <reactor.version>3.9.0</reactor.version>
   </properties>
 
   <dependencies>
@@ -21,6 +22,23 @@
       <groupId>dev.baton</groupId>
       <artifactId>baton-core</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <version>${reactor.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-test</artifactId>
+      <version>${reactor.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <version>${awaitility.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -41,7 +41,7 @@ public final class ZooKeeperProvider implements StoreProvider {
         }
         checkPath(uri.path());
         return context -> {
- ClientVersion.check();
+            ClientVersion.check();
             CuratorFramework curator = client(uri, context);
             curator.start();
             return ZooKeeperStore.open(curator, true, uri.path(), context);

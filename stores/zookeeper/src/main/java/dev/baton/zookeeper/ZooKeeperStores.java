@@ -23,7 +23,7 @@ public final class ZooKeeperStores {
     public static StoreFactory of(CuratorFramework curator) {
         requireNonNull(curator, "curator");
         return context -> {
- ClientVersion.check();
+            ClientVersion.check();
             if (curator.getState() != CuratorFrameworkState.STARTED) {
                 throw new StoreSetupException("The CuratorFramework must be started, but is " + curator.getState());
             }

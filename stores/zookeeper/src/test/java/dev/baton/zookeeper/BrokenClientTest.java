@@ -70,7 +70,9 @@ class BrokenClientTest extends OnOneServer {
     void aClientWhoseEventThreadHasDiedIsReplaced() throws Exception {
         BareStore client = openWithShortTimes(true);
 
-        curator.getZookeeperClient().getZooKeeper().sync("/", (code, at, context) -> Thread.currentThread().interrupt(), null);
+        curator.getZookeeperClient()
+                .getZooKeeper()
+                .sync("/", (code, at, context) -> Thread.currentThread().interrupt(), null);
 
         assertThatLockingWorks(client);
     }

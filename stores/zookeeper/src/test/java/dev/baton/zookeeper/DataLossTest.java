@@ -46,6 +46,10 @@ class DataLossTest extends OnOneServer {
     }
 
     private Baton connect(String address, Duration lease) {
-        return closeLater(Baton.builder().store(address).lease(lease).requestTimeout(Duration.ofSeconds(10)).connect());
+        return closeLater(Baton.builder()
+                .store(address)
+                .lease(lease)
+                .requestTimeout(Duration.ofSeconds(10))
+                .connect());
     }
 }

@@ -73,7 +73,9 @@ class LimitsTest extends OnEmbeddedServer {
 
         int everCreated = tree().getNode(queue).stat.getCversion();
         assertThat(everCreated - Layout.MAX_CLAIMS).isLessThan(200);
-        assertThatThrownBy(() -> client.claim(client.exclusive("x"))).hasCauseInstanceOf(LimitExceededException.class).hasMessageContaining("claims per name");
+        assertThatThrownBy(() -> client.claim(client.exclusive("x")))
+                .hasCauseInstanceOf(LimitExceededException.class)
+                .hasMessageContaining("claims per name");
 
         for (int i = 0; i < 1000; i++) {
             tree().deleteNode(queue + "/" + child(i), server.getZxid());
@@ -109,8 +111,11 @@ class LimitsTest extends OnEmbeddedServer {
         List<CompletableFuture<Answer>> burst = IntStream.range(0, 2000)
                 .mapToObj(i -> client.store.claim(client.exclusive("name " + i), true))
                 .toList();
-        CompletableFuture<Long> answeredBefore = client.store.renew(List.of(held)).get(0)
-                .thenApply(renewed -> burst.stream().filter(CompletableFuture::isDone).count());
+        CompletableFuture<Long> answeredBefore = client.store
+                .renew(List.of(held))
+                .get(0)
+                .thenApply(renewed ->
+                        burst.stream().filter(CompletableFuture::isDone).count());
         proxy.resume();
 
         assertThat(get(answeredBefore)).isLessThan(200);

@@ -9,7 +9,8 @@ final class LockOnce {
 
     public static void main(String[] arguments) throws InterruptedException {
         Duration wait = Duration.ofSeconds(30);
-        try (Baton baton = Baton.builder().store(arguments[0]).requestTimeout(wait).connect()) {
+        try (Baton baton =
+                Baton.builder().store(arguments[0]).requestTimeout(wait).connect()) {
             baton.lock("once").acquire(wait).close();
             System.out.println("locked");
         }

@@ -13,7 +13,9 @@ class OldClientTest extends OnOneServer {
 
     @Test
     void aZooKeeperClientBeforeVersion39IsRefusedWithTheVersionThatIsNeeded() {
-        String classPath = Path.of("target", "dependency", "old-zookeeper.jar") + File.pathSeparator + System.getProperty("java.class.path");
+        String classPath = Path.of("target", "dependency", "old-zookeeper.jar")
+                + File.pathSeparator
+                + System.getProperty("java.class.path");
 
         try (Child child = Child.start(ChildJvm.command(List.of("-cp", classPath), LockOnce.class.getName(), uri))) {
             assertThat(child.awaitExit()).isNotZero();

@@ -40,9 +40,9 @@ abstract class OnEmbeddedServer {
             @Override
             public DataTree.ProcessTxnResult processTxn(Request request) {
                 if (request.type == ZooDefs.OpCode.multiRead) {
- multiReads.incrementAndGet();
-}
- if (request.getHdr() != null) {
+                    multiReads.incrementAndGet();
+                }
+                if (request.getHdr() != null) {
                     request.getHdr().setTime(request.getHdr().getTime() + clockAhead.toMillis());
                     request.setTxnDigest(null);
                 }

@@ -52,8 +52,6 @@ class ScaleTest extends OnOneServer {
         eventually(() -> assertThat(queues()).isEmpty());
     }
 
-    
-
     @Test
     void theLongestQueueCanBeListedAndALongerOneIsRefused() {
         TestStore crowd = open();

@@ -40,22 +40,25 @@ class SecurityTest {
     private static final Path DIRECTORY = Scratch.directory("zookeeper-security");
     private static final Path KEYS = DIRECTORY.resolve("keys.p12");
 
- static {
- // One self-signed certificate serves the server and its clients.
- keytool("-genkeypair", "-keyalg", "EC", "-dname", "CN=localhost", "-ext", "san=ip:" + Ports.HOST);
- }
+    static {
+        // One self-signed certificate serves the server and its clients.
+        keytool("-genkeypair", "-keyalg", "EC", "-dname", "CN=localhost", "-ext", "san=ip:" + Ports.HOST);
+    }
 
     private static final Path LOGINS = Scratch.write(DIRECTORY.resolve("jaas.conf"), """
             Server { MODULE required user_ann="secret"; };
             Ann { MODULE required username="ann" password="secret"; };
             Mistyped { MODULE required username="ann" password="mistyped"; };
-            """.replace("MODULE", "org.apache.zookeeper.server.auth.DigestLoginModule"));
+            """.replace(
+                    "MODULE", "org.apache.zookeeper.server.auth.DigestLoginModule"));
     private static final int TLS_PORT = Ports.reserve();
     private static final String TLS_ADDRESS = Ports.HOST + ":" + TLS_PORT;
     private static final Map<String, String> KEY_STORES = Map.of(
             "zookeeper.ssl.keyStore.location", KEYS.toString(),
             "zookeeper.ssl.keyStore.password", PASSWORD,
-            "zookeeper.ssl.trustStore.location", Scratch.write(DIRECTORY.resolve("trust.pem"), keytool("-exportcert", "-rfc")).toString());
+            "zookeeper.ssl.trustStore.location",
+                    Scratch.write(DIRECTORY.resolve("trust.pem"), keytool("-exportcert", "-rfc"))
+                            .toString());
     private static final Map<String, String> TLS = Map.of(
             "zookeeper.client.secure", "true",
             "zookeeper.clientCnxnSocket", "org.apache.zookeeper.ClientCnxnSocketNetty");
@@ -70,7 +73,8 @@ class SecurityTest {
             sessionRequireClientSASLAuth=true
             fips-mode=false
             """.formatted(Ports.HOST, TLS_PORT),
-            options(KEY_STORES, Map.of("java.security.auth.login.config", LOGINS.toString())).toArray(String[]::new));
+            options(KEY_STORES, Map.of("java.security.auth.login.config", LOGINS.toString()))
+                    .toArray(String[]::new));
 
     @BeforeAll
     static void installLogins() throws Exception {
@@ -93,7 +97,8 @@ class SecurityTest {
             hold.close();
 
             get(next).close();
-            assertThat(first.inspector().diagnose()).anyMatch(finding -> finding.detail().endsWith(TLS_ADDRESS + ", standalone"));
+            assertThat(first.inspector().diagnose())
+                    .anyMatch(finding -> finding.detail().endsWith(TLS_ADDRESS + ", standalone"));
         }
     }
 
@@ -104,14 +109,16 @@ class SecurityTest {
                 "zookeeper.sasl.clientconfig", "Ann",
                 "zookeeper.fips-mode", "false");
 
-        String output = Child.run(ChildJvm.command(options(TLS, KEY_STORES, login), LockOnce.class.getName(), "zookeeper://" + TLS_ADDRESS));
+        String output = Child.run(ChildJvm.command(
+                options(TLS, KEY_STORES, login), LockOnce.class.getName(), "zookeeper://" + TLS_ADDRESS));
 
         assertThat(output).contains("locked");
     }
 
     @Test
     void aClientWithoutALoginIsToldThatTheServerRequiresOne() {
-        assertThatThrownBy(() -> Baton.builder().store(SERVER.uri()).requestTimeout(WAIT).connect())
+        assertThatThrownBy(() ->
+                        Baton.builder().store(SERVER.uri()).requestTimeout(WAIT).connect())
                 .isInstanceOf(StoreSetupException.class)
                 .hasMessageContaining("SASL");
     }
@@ -119,7 +126,9 @@ class SecurityTest {
     @Test
     void theApplicationsClientWithoutALoginIsToldTheSame() {
         try (CuratorFramework curator = start(SERVER.address(), new ZKClientConfig())) {
-            assertThatThrownBy(() -> connect(curator)).isInstanceOf(StoreSetupException.class).hasMessageContaining("SASL");
+            assertThatThrownBy(() -> connect(curator))
+                    .isInstanceOf(StoreSetupException.class)
+                    .hasMessageContaining("SASL");
         }
     }
 
@@ -141,13 +150,20 @@ class SecurityTest {
     }
 
     private static CuratorFramework start(String address, ZKClientConfig config) {
-        CuratorFramework curator = CuratorFrameworkFactory.builder().connectString(address).zkClientConfig(config).retryPolicy(new RetryOneTime(0)).build();
+        CuratorFramework curator = CuratorFrameworkFactory.builder()
+                .connectString(address)
+                .zkClientConfig(config)
+                .retryPolicy(new RetryOneTime(0))
+                .build();
         curator.start();
         return curator;
     }
 
     private static Baton connect(CuratorFramework curator) {
-        return Baton.builder().store(ZooKeeperStores.of(curator)).requestTimeout(WAIT).connect();
+        return Baton.builder()
+                .store(ZooKeeperStores.of(curator))
+                .requestTimeout(WAIT)
+                .connect();
     }
 
     @SafeVarargs
@@ -160,9 +176,10 @@ class SecurityTest {
     }
 
     private static String keytool(String... arguments) {
- List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
- command.addAll(List.of(arguments));
- command.addAll(List.of("-storepass", PASSWORD, "-keystore", KEYS.toString()));
- return Child.run(command);
-}
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
+        command.addAll(List.of(arguments));
+        command.addAll(List.of("-storepass", PASSWORD, "-keystore", KEYS.toString()));
+        return Child.run(command);
+    }
 }

@@ -17,7 +17,7 @@ class SequenceOverflowTest extends OnEmbeddedServer {
 
     @Test
     void claimsKeepTheirOrderWhenTheCounterRunsOut() {
- String uri = "zookeeper://" + address();
+        String uri = "zookeeper://" + address();
         try (TestStore even = new TestStore(uri);
                 TestStore odd = new TestStore(uri)) {
             List<Claim> claims = new ArrayList<>(List.of(even.exclusive("x")));

@@ -150,7 +150,8 @@ class SetupTest extends OnOneServer {
 
     @Test
     void theStatusNamesTheServersAndTheNamespaceWithoutThePassword() {
-        StoreStatus status = TestStore.get(closeLater(new TestStore(as("ann:secret"))).store.status());
+        StoreStatus status =
+                TestStore.get(closeLater(new TestStore(as("ann:secret"))).store.status());
 
         assertThat(status.location()).contains(SERVER.address(), layout.root()).doesNotContain("secret");
         assertThat(status.pausedFor()).isZero();

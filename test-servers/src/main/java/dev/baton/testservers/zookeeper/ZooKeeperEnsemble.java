@@ -67,7 +67,8 @@ public final class ZooKeeperEnsemble implements Topology {
         }
         Proxies proxies = new Proxies(
                 FaultProxy.to(pair.to().quorumPort()),
-                FaultProxy.rewriting(pair.to().electionPort(), Direction.REQUESTS, text -> redirectCallBack(pair, text)));
+                FaultProxy.rewriting(
+                        pair.to().electionPort(), Direction.REQUESTS, text -> redirectCallBack(pair, text)));
         proxiesByPair.put(pair, proxies);
         return start + proxies.quorum().port() + ":" + proxies.election().port();
     }

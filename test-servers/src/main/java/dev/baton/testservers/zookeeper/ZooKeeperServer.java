@@ -105,9 +105,13 @@ public final class ZooKeeperServer extends Server {
         options.addAll(jvmOptions);
         if (firstStart) {
             firstStart = false;
-            return ChildJvm.command(options, EstablishedServer.class.getName(), configuration().toString(), data().toString());
+            return ChildJvm.command(
+                    options, EstablishedServer.class.getName(), configuration().toString(), data().toString());
         }
-        return ChildJvm.command(options, "org.apache.zookeeper.server.quorum.QuorumPeerMain", configuration().toString());
+        return ChildJvm.command(
+                options,
+                "org.apache.zookeeper.server.quorum.QuorumPeerMain",
+                configuration().toString());
     }
 
     /** A member may be restarted while there is no quorum, so it is ready as soon as it answers at all. */

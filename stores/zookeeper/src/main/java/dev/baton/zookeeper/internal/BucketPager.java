@@ -45,7 +45,11 @@ record BucketPager(Client client, String parent, int pageSize) {
                 Znode bucket = buckets.get(parent + "/" + next);
                 int children = bucket == null ? 0 : bucket.stat().getNumChildren();
                 if (children > MAX_CHILDREN) {
-                    throw new LimitExceededException("listed names", "The znode " + parent + "/" + next + " has " + children + " children, and ZooKeeper can safely list only " + MAX_CHILDREN + ". Spread the names over several namespaces.");
+                    throw new LimitExceededException(
+                            "listed names",
+                            "The znode " + parent + "/" + next + " has " + children
+                                    + " children, and ZooKeeper can safely list only " + MAX_CHILDREN
+                                    + ". Spread the names over several namespaces.");
                 }
                 seen += children;
                 if (children > 0) {

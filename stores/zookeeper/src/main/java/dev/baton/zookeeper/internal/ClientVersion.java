@@ -11,7 +11,9 @@ public final class ClientVersion {
     public static void check() {
         String version = Version.getVersion();
         if (version.matches("3\\.[0-8]\\..*")) {
-            throw new StoreSetupException("Baton needs ZooKeeper's client in version 3.9 or later, but the class path has " + version + ". Raise the version of org.apache.zookeeper:zookeeper. The servers can stay at 3.6 or later.");
+            throw new StoreSetupException(
+                    "Baton needs ZooKeeper's client in version 3.9 or later, but the class path has " + version
+                            + ". Raise the version of org.apache.zookeeper:zookeeper. The servers can stay at 3.6 or later.");
         }
     }
 }

@@ -117,7 +117,9 @@ record Diagnosis(Client client) {
         int timeout = (int) Math.max(1, client.context().requestTimeout().toMillis() / 2);
         ZKClientConfig config = client.connection().config();
         try (ClientX509Util tls = new ClientX509Util();
-                Socket socket = config.getBoolean(ZKClientConfig.SECURE_CLIENT) ? tls.createSSLContextAndOptions(config).createSSLSocket() : new Socket()) {
+                Socket socket = config.getBoolean(ZKClientConfig.SECURE_CLIENT)
+                        ? tls.createSSLContextAndOptions(config).createSSLSocket()
+                        : new Socket()) {
             socket.connect(new InetSocketAddress(server.getHostString(), server.getPort()), timeout);
             socket.setSoTimeout(timeout);
             socket.getOutputStream().write("srvr".getBytes(UTF_8));

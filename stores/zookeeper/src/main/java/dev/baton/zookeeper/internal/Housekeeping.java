@@ -29,7 +29,7 @@ final class Housekeeping {
     private final Claims claims;
     private final boolean ownsSession;
     private final Runnable whileOpen;
-    
+
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(Threads.daemons("zookeeper"));
     private final CountDownLatch finished = new CountDownLatch(1);
@@ -37,12 +37,11 @@ final class Housekeeping {
     private boolean finishing;
 
     /** @param whileOpen further periodic work, which runs under the monitor */
- Housekeeping(Client client, Claims claims, boolean ownsSession, Runnable whileOpen) {
+    Housekeeping(Client client, Claims claims, boolean ownsSession, Runnable whileOpen) {
         this.client = client;
         this.claims = claims;
         this.ownsSession = ownsSession;
         this.whileOpen = whileOpen;
-        
     }
 
     void start() {
@@ -56,9 +55,11 @@ final class Housekeeping {
         try {
             client.connection().refresh();
             if (ownsSession) {
-                long toReconnect = Math.max(MIN_SILENCE_MILLIS, client.context().requestTimeout().toMillis());
+                long toReconnect = Math.max(
+                        MIN_SILENCE_MILLIS, client.context().requestTimeout().toMillis());
                 // After a lease without a reply, every hold has been lost, so a new session costs nothing more.
-                long toReplace = Math.max(2 * toReconnect, client.context().lease().toMillis());
+                long toReplace =
+                        Math.max(2 * toReconnect, client.context().lease().toMillis());
                 client.connection().repairIfSilent(toReconnect / PERIOD_MILLIS, toReplace / PERIOD_MILLIS);
             }
             claims.sweep();
@@ -74,7 +75,8 @@ final class Housekeeping {
     }
 
     private void keepSessionConfirmed() {
-        if (!client.context().lookOnly() && !client.clock().isStandalone()
+        if (!client.context().lookOnly()
+                && !client.clock().isStandalone()
                 && client.connection().isIdle()) {
             client.znodes().stat(client.layout().root(), null);
         }
@@ -117,7 +119,9 @@ final class Housekeeping {
         } else if (ownsSession && !claims.anyLive()) {
             finishing = true;
             client.deferredDeletes().deleteDue(true);
-            isSessionUnused().whenComplete((unused, failure) -> finish(client.connection().closer(failure == null && unused)));
+            isSessionUnused()
+                    .whenComplete(
+                            (unused, failure) -> finish(client.connection().closer(failure == null && unused)));
         } else if (claims.isEmpty()) {
             // The application's session goes on, so each deletion must be confirmed.
             finishing = true;
@@ -134,8 +138,11 @@ final class Housekeeping {
     /** A process that was cloned from the same snapshot may share the session. Closing it would free that one's locks. */
     private CompletableFuture<Boolean> isSessionUnused() {
         client.znodes().sync(client.layout().root());
-        return client.znodes().ephemerals(client.layout().queues()).thenApply(paths ->
-                ClaimName.parseAll(paths.stream().map(ZKPaths::getNodeFromPath).toList()).allMatch(claims::isBeingDeleted));
+        return client.znodes()
+                .ephemerals(client.layout().queues())
+                .thenApply(paths -> ClaimName.parseAll(
+                                paths.stream().map(ZKPaths::getNodeFromPath).toList())
+                        .allMatch(claims::isBeingDeleted));
     }
 
     /** @param disconnect may block */

@@ -115,7 +115,11 @@ final class NamespaceSetup {
         long until = System.nanoTime() + Math.max(0, pause.toNanos());
         pausedUntil = until;
         if (pause.toMillis() > 0) {
-            LOG.warn("ZooKeeper at {} is new, or has lost Baton's znodes. Baton waits {} before it sets up {}, so that any earlier holders have been told.", servers, Durations.format(pause), layout.root());
+            LOG.warn(
+                    "ZooKeeper at {} is new, or has lost Baton's znodes. Baton waits {} before it sets up {}, so that any earlier holders have been told.",
+                    servers,
+                    Durations.format(pause),
+                    layout.root());
         }
         return until;
     }
@@ -126,14 +130,19 @@ final class NamespaceSetup {
         if (topLevel > MAX_TOP_LEVEL_ZNODES) {
             return Duration.ZERO;
         }
-        List<Optional<Stat>> stats = await(() -> znodes.children("/").exceptionally(denied -> List.of()).thenCompose(children -> {
-            // Below a chroot, the top is an ordinary znode with a time of its own.
-            Stream<String> names = Stream.concat(Stream.of(""), children.stream());
-            return Futures.each(names.toList(), name -> statIfAllowed("/" + name));
-        }));
+        List<Optional<Stat>> stats = await(() -> znodes.children("/")
+                .exceptionally(denied -> List.of())
+                .thenCompose(children -> {
+                    // Below a chroot, the top is an ordinary znode with a time of its own.
+                    Stream<String> names = Stream.concat(Stream.of(""), children.stream());
+                    return Futures.each(names.toList(), name -> statIfAllowed("/" + name));
+                }));
         long created = root.stat().getCtime();
         // The server's own znodes have the time zero.
-        LongStream times = stats.stream().flatMap(Optional::stream).mapToLong(Stat::getCtime).filter(time -> time > 0);
+        LongStream times = stats.stream()
+                .flatMap(Optional::stream)
+                .mapToLong(Stat::getCtime)
+                .filter(time -> time > 0);
         return Duration.ofMillis(Math.max(0, created - times.min().orElse(created)));
     }
 
@@ -143,12 +152,17 @@ final class NamespaceSetup {
 
     private CompletableFuture<List<String>> missingZnodes() {
         List<String> all = layout.skeleton();
-        return znodes.readAll(all).thenApply(found -> all.stream().filter(path -> !found.containsKey(path)).toList());
+        return znodes.readAll(all)
+                .thenApply(found ->
+                        all.stream().filter(path -> !found.containsKey(path)).toList());
     }
 
     private CompletableFuture<?> create(Znode root, List<String> missing) {
         List<Op> ops = new ArrayList<>();
-        ops.add(Op.setData(layout.root(), Integer.toString(Layout.FORMAT).getBytes(UTF_8), root.stat().getVersion()));
+        ops.add(Op.setData(
+                layout.root(),
+                Integer.toString(Layout.FORMAT).getBytes(UTF_8),
+                root.stat().getVersion()));
         missing.forEach(path -> ops.add(znodes.create(path, Znodes.EMPTY, CreateMode.PERSISTENT)));
         return znodes.write(ops);
     }
@@ -177,7 +191,8 @@ final class NamespaceSetup {
 
     StoreStatus status() {
         Duration paused = Duration.ofNanos(Math.max(0, pausedUntil - System.nanoTime()));
-        return new StoreStatus("ZooKeeper at " + Names.escape(servers) + ", znode " + Names.escape(layout.root()), paused);
+        return new StoreStatus(
+                "ZooKeeper at " + Names.escape(servers) + ", znode " + Names.escape(layout.root()), paused);
     }
 
     /** Returns why a store that only inspects must not read the namespace. It still opens, for the doctor. */
@@ -193,8 +208,10 @@ final class NamespaceSetup {
         }
         return Optional.of(
                 format.matches("\\d{1,9}")
-                        ? "The znode " + layout.root() + " has format version " + format + ", but this Baton knows only version " + Layout.FORMAT + ": upgrade Baton"
-                        : "The znode " + layout.root() + " holds data that is not Baton's: choose another path or namespace");
+                        ? "The znode " + layout.root() + " has format version " + format
+                                + ", but this Baton knows only version " + Layout.FORMAT + ": upgrade Baton"
+                        : "The znode " + layout.root()
+                                + " holds data that is not Baton's: choose another path or namespace");
     }
 
     /**
@@ -230,7 +247,8 @@ final class NamespaceSetup {
         }
         Code code = await(created);
         if (code == Code.NONODE) {
-            throw new StoreSetupException("Cannot create the znode " + layout.root() + ". If the client has a chroot, create that first.");
+            throw new StoreSetupException(
+                    "Cannot create the znode " + layout.root() + ". If the client has a chroot, create that first.");
         } else if (code != Code.OK && code != Code.NODEEXISTS) {
             throw Failures.translate(KeeperException.create(code, layout.root()));
         }
@@ -239,8 +257,12 @@ final class NamespaceSetup {
     /** Every znode gets the ACL of the root, so that all who may use the namespace can read each other's claims. */
     private void inheritAcl() {
         await(() -> znodes.acl(layout.root()).thenAccept(acl -> {
-            if (acl.stream().map(ACL::getId).anyMatch(id -> id.getScheme().equals("digest") && id.getId().endsWith(":x"))) {
-                throw new StoreSetupException("ZooKeeper hides the ACL of " + layout.root() + ", which Baton copies to its znodes: give this user the ADMIN right on it");
+            if (acl.stream()
+                    .map(ACL::getId)
+                    .anyMatch(
+                            id -> id.getScheme().equals("digest") && id.getId().endsWith(":x"))) {
+                throw new StoreSetupException("ZooKeeper hides the ACL of " + layout.root()
+                        + ", which Baton copies to its znodes: give this user the ADMIN right on it");
             }
             znodes.useAcl(acl);
         }));
@@ -271,8 +293,9 @@ final class NamespaceSetup {
     }
 
     private StoreException silent() {
-        return new StoreUnavailableException("ZooKeeper at " + Names.escape(servers) + " did not answer within "
-                + Durations.format(timeout) + ": check the addresses, that a majority of its servers is running, and whether the port needs TLS");
+        return new StoreUnavailableException(
+                "ZooKeeper at " + Names.escape(servers) + " did not answer within " + Durations.format(timeout)
+                        + ": check the addresses, that a majority of its servers is running, and whether the port needs TLS");
     }
 
     private static StoreException interrupted(InterruptedException e) {

@@ -57,7 +57,8 @@ public final class ZooKeeperStore implements Store {
         Connection connection = new Connection(curator, owned, monitor);
         Znodes znodes = new Znodes(connection);
         Layout layout = new Layout(path + "/baton/" + context.namespace());
-        Client client = new Client(context, layout, monitor, connection, znodes, new ServerClock(), new DeferredDeletes(znodes));
+        Client client = new Client(
+                context, layout, monitor, connection, znodes, new ServerClock(), new DeferredDeletes(znodes));
         return new ZooKeeperStore(curator, owned, client).start();
     }
 
@@ -73,9 +74,9 @@ public final class ZooKeeperStore implements Store {
         Runnable periodicWork = () -> {
             watches.repair();
             cells.sweepIfDue();
- if (!client.context().lookOnly()) {
- setup.restoreIfLost();
- }
+            if (!client.context().lookOnly()) {
+                setup.restoreIfLost();
+            }
         };
         this.housekeeping = new Housekeeping(client, claims, owned, periodicWork);
         this.onReconnection = (changed, state) -> {
@@ -92,7 +93,7 @@ public final class ZooKeeperStore implements Store {
                 setup.unreadable().ifPresent(problem -> calls.close(() -> new StoreSetupException(problem)));
             } else {
                 setup.prepare(false);
- setup.await(() -> {
+                setup.await(() -> {
                     watches.add(client.layout().revoked(), this::wakeRevoked);
                     return claims.beginLease();
                 });
@@ -101,16 +102,20 @@ public final class ZooKeeperStore implements Store {
             return this;
         } catch (RuntimeException e) {
             stopServing();
- // This does not wait, because the server may be silent.
- housekeeping.abort();
- throw e;
+            // This does not wait, because the server may be silent.
+            housekeeping.abort();
+            throw e;
         }
     }
 
     /** If the znode has gone, the namespace is being deleted, and all holders should find that out now. */
     private void wakeRevoked() {
-        calls.call(() -> client.znodes().read(client.layout().revoked())
-                        .thenApply(last -> claims.ids().filter(id -> last.isEmpty() || id.equals(last.get().text())).toList()))
+        calls.call(() -> client.znodes()
+                        .read(client.layout().revoked())
+                        .thenApply(last -> claims.ids()
+                                .filter(id ->
+                                        last.isEmpty() || id.equals(last.get().text()))
+                                .toList()))
                 .thenAccept(ids -> ids.forEach(client.context().listener()::wake));
     }
 
@@ -153,7 +158,8 @@ public final class ZooKeeperStore implements Store {
 
     @Override
     public CompletableFuture<StoreStatus> status() {
-        return diagnosticCalls.call(() -> client.znodes().sync(client.layout().root()).thenApply(synced -> setup.status()));
+        return diagnosticCalls.call(
+                () -> client.znodes().sync(client.layout().root()).thenApply(synced -> setup.status()));
     }
 
     @Override
@@ -174,11 +180,11 @@ public final class ZooKeeperStore implements Store {
 
     @Override
     public void close() {
- stopServing();
- housekeeping.close();
- }
+        stopServing();
+        housekeeping.close();
+    }
 
- private void stopServing() {
+    private void stopServing() {
         curator.getConnectionStateListenable().removeListener(onReconnection);
         calls.close(() -> new StoreUnavailableException("The ZooKeeper store is closed"));
         client.monitor().run(watches::removeAll);

@@ -42,7 +42,7 @@ public final class Connection {
         this.monitor = monitor;
         this.expiry = new SessionExpiry(seenAlive, fresh ? seenAlive : seenAlive - TimeUnit.DAYS.toNanos(30));
         this.handleIndex = curator.getZookeeperClient().getInstanceIndex();
- this.handle = currentHandle();
+        this.handle = currentHandle();
     }
 
     /**
@@ -67,7 +67,9 @@ public final class Connection {
                 silentChecks = 0;
                 expiry.reconnectsAfter(seenAlive);
                 if (old.getState().isAlive()) {
-                    Threads.daemons("zookeeper-repair").newThread(() -> drop(old)).start();
+                    Threads.daemons("zookeeper-repair")
+                            .newThread(() -> drop(old))
+                            .start();
                 }
             }
         } finally {
@@ -218,7 +220,9 @@ public final class Connection {
 
         private void finish(int code, @Nullable String path, @Nullable T value) {
             // Replies come in order, so an earlier one that is still missing was lost, as in an OutOfMemoryError.
-            while (value != null && unanswered.contains(this) && !equals(unanswered.iterator().next())) {
+            while (value != null
+                    && unanswered.contains(this)
+                    && !equals(unanswered.iterator().next())) {
                 unanswered.iterator().next().finish(Code.CONNECTIONLOSS.intValue(), null, null);
             }
             if (!unanswered.remove(this)) {

@@ -59,8 +59,14 @@ public final class Failures {
                                 + ": check the user and password, and that the ACL gives them all rights",
                         error);
             case AUTHFAILED, SESSIONCLOSEDREQUIRESASLAUTH ->
-                new StoreSetupException("ZooKeeper requires a login that this client lacks, or refused it. For SASL, check the user and password in the client's JAAS configuration.", error);
-            case NONODE -> new StoreUnavailableException("The znode " + error.getPath() + " or its parent is missing. If Baton's znodes were deleted or lost, its clients create them again after one lease.", error);
+                new StoreSetupException(
+                        "ZooKeeper requires a login that this client lacks, or refused it. For SASL, check the user and password in the client's JAAS configuration.",
+                        error);
+            case NONODE ->
+                new StoreUnavailableException(
+                        "The znode " + error.getPath()
+                                + " or its parent is missing. If Baton's znodes were deleted or lost, its clients create them again after one lease.",
+                        error);
             case UNIMPLEMENTED -> new StoreSetupException("Baton needs ZooKeeper 3.6 or later", error);
             case NOTREADONLY ->
                 new StoreUnavailableException("The ZooKeeper server is read-only, as it has lost its quorum", error);

@@ -175,7 +175,8 @@ public final class Znodes {
 
     /** Returns the paths of this session's ephemeral znodes that start with the prefix. */
     public CompletableFuture<List<String>> ephemerals(String prefix) {
-        return connection.send((zk, reply) -> zk.getEphemerals(prefix, (code, ctx, paths) -> reply.complete(code, prefix, paths), null));
+        return connection.send((zk, reply) ->
+                zk.getEphemerals(prefix, (code, ctx, paths) -> reply.complete(code, prefix, paths), null));
     }
 
     /** Returns the ACL of a znode that exists. */

@@ -57,9 +57,7 @@ public final class Claims {
         return requireNonNull(lease);
     }
 
-    
-
- /** Gives up the lease, once there are no claims. */
+    /** Gives up the lease, once there are no claims. */
     public void endLease() {
         if (lease != null) {
             lease.abandon();
@@ -73,10 +71,8 @@ public final class Claims {
     }
 
     public Stream<String> ids() {
- return byId.keySet().stream();
- }
-
- 
+        return byId.keySet().stream();
+    }
 
     /** Tells whether a znode is one of this client's that has left its queue. */
     public boolean isBeingDeleted(ClaimName name) {
@@ -213,24 +209,32 @@ public final class Claims {
      */
     private void recover() {
         throttle.reset();
-        Set<QueueDirectory> broken = byId.values().stream().filter(OwnClaim::isPending).map(own -> own.directory).collect(Collectors.toSet());
+        Set<QueueDirectory> broken = byId.values().stream()
+                .filter(OwnClaim::isPending)
+                .map(own -> own.directory)
+                .collect(Collectors.toSet());
         if (broken.isEmpty()) {
             return;
         }
-        LOG.warn("An error interrupted the ZooKeeper store's work on {} names. Their claims are given up.", broken.size());
+        LOG.warn(
+                "An error interrupted the ZooKeeper store's work on {} names. Their claims are given up.",
+                broken.size());
         peers.forgetChecks();
         if (lease != null) {
             lease.resetBatches();
         }
         directories.values().removeAll(broken);
-        List<OwnClaim> lost = byId.values().stream().filter(own -> broken.contains(own.directory)).toList();
+        List<OwnClaim> lost = byId.values().stream()
+                .filter(own -> broken.contains(own.directory))
+                .toList();
         for (OwnClaim own : lost) {
             own.maybeCreated = own.lease != null && own.node == null;
             own.firstAnswer = null;
             own.removal = null;
             own.directory.waiters.lose(own);
         }
-        lost.forEach(own -> own.creation.completeExceptionally(new StoreUnavailableException("An error interrupted the request to ZooKeeper")));
+        lost.forEach(own -> own.creation.completeExceptionally(
+                new StoreUnavailableException("An error interrupted the request to ZooKeeper")));
     }
 
     private static boolean isOver(OwnClaim own, long now) {

@@ -37,8 +37,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class QueueDirectory {
 
-    
-
     private final Client client;
     private final Claims all;
     private final String path;
@@ -47,7 +45,7 @@ final class QueueDirectory {
     final Waiters waiters;
 
     private int claims;
-    
+
     /** Whether the directory is believed to exist. */
     private boolean exists;
     /** Whether it is believed to have had no claim except the one that created it. */
@@ -79,8 +77,8 @@ final class QueueDirectory {
             own.notBefore = barrier;
             unsent.add(own);
             all.throttle.schedule(this);
- }
- }
+        }
+    }
 
     /** Delays the claims that are added from now on, until this release has been sent. */
     void holdBackUntil(CompletableFuture<?> release) {
@@ -106,7 +104,9 @@ final class QueueDirectory {
         if (isFull()) {
             waiters.view.count();
             refuse(own, tooLong(own));
-        } else if (own.state == State.NEW && all.throttle.stalledFor(own.made) < client.context().requestTimeout().toNanos()) {
+        } else if (own.state == State.NEW
+                && all.throttle.stalledFor(own.made)
+                        < client.context().requestTimeout().toNanos()) {
             send(own);
         } else {
             refuse(own, new StoreUnavailableException("The claim could not be sent to ZooKeeper in time"));
@@ -149,7 +149,7 @@ final class QueueDirectory {
                         own, failure, createsDirectory, ops.get(ops.size() - 1).getPath());
             }
             all.throttle.schedule(this);
- });
+        });
         if (!createsDirectory) {
             waiters.prepareForNewClaim();
         }
@@ -195,7 +195,10 @@ final class QueueDirectory {
     }
 
     private static LimitExceededException tooLong(OwnClaim own) {
-        return new LimitExceededException("claims per name", "ZooKeeper can list " + Layout.MAX_CLAIMS + " claims of one name, and " + Names.quote(own.claim.name()) + " has that many. Use fewer holders and waiters at once.");
+        return new LimitExceededException(
+                "claims per name",
+                "ZooKeeper can list " + Layout.MAX_CLAIMS + " claims of one name, and " + Names.quote(own.claim.name())
+                        + " has that many. Use fewer holders and waiters at once.");
     }
 
     /** Finds out whether a creation whose reply was lost has happened, and if so notes the znode. */
@@ -218,10 +221,7 @@ final class QueueDirectory {
     }
 
     private static @Nullable ClaimName find(OwnClaim own, List<String> children) {
-        return ClaimName.parseAll(children)
-                .filter(own::owns)
-                .findAny()
-                .orElse(null);
+        return ClaimName.parseAll(children).filter(own::owns).findAny().orElse(null);
     }
 
     /** Deletes the znode of a claim that has left the queue, if it has one or is about to. */

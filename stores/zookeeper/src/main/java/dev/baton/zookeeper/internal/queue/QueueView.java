@@ -237,7 +237,8 @@ final class QueueView {
     /** Counts the claims, unless a count is in flight. */
     CompletableFuture<?> count() {
         if (counting.isDone()) {
-            counting = znodes.stat(path, null).thenAccept(stat -> counted(stat.map(Stat::getNumChildren).orElse(0)));
+            counting = znodes.stat(path, null)
+                    .thenAccept(stat -> counted(stat.map(Stat::getNumChildren).orElse(0)));
         }
         return counting;
     }
@@ -255,9 +256,11 @@ final class QueueView {
         long ticket = tickets;
         znodes.readDirectory(path)
                 .thenCompose(directory -> {
-                    List<String> children = directory.map(Znodes.Directory::children).orElse(List.of());
+                    List<String> children =
+                            directory.map(Znodes.Directory::children).orElse(List.of());
                     int listed = directory.map(found -> found.data().capacity()).orElse(UNKNOWN);
-                    return positions(children).thenAccept(positions -> applyListing(ticket, listed, children, positions));
+                    return positions(children)
+                            .thenAccept(positions -> applyListing(ticket, listed, children, positions));
                 })
                 .whenComplete((done, failure) -> {
                     listing = false;
@@ -308,7 +311,8 @@ final class QueueView {
             }
         }
         vanished.forEach(waiters::lose);
-        positions.forEach((position, node) -> entries.computeIfAbsent(position, free -> new Entry(node, position, null)));
+        positions.forEach(
+                (position, node) -> entries.computeIfAbsent(position, free -> new Entry(node, position, null)));
         forgetSum();
         capacity = listedCapacity;
         length = children.size();
@@ -317,6 +321,7 @@ final class QueueView {
     }
 
     private static boolean isAmong(OwnClaim own, Set<String> children) {
-        return children.contains(own.node().text()) && !requireNonNull(own.lease).hasEnded();
+        return children.contains(own.node().text())
+                && !requireNonNull(own.lease).hasEnded();
     }
 }

@@ -30,8 +30,8 @@ record Renewals(Client client, Claims claims) {
             OwnClaim own = claims.get(claim.id());
             if (own != null && isLive(own)) {
                 live.add(claim.id());
- toRead.add(own.path());
- toRead.add(own.directory.path());
+                toRead.add(own.path());
+                toRead.add(own.directory.path());
             }
         }
         CompletableFuture<OwnLease.Extension> extension =
@@ -40,7 +40,7 @@ record Renewals(Client client, Claims claims) {
         List<CompletableFuture<Answer>> answers = new ArrayList<>(batch.size());
         for (Claim claim : batch) {
             OwnClaim own = claims.get(claim.id());
-            
+
             if (own == null) {
                 answers.add(completedFuture(GONE));
             } else if (!live.contains(claim.id())) {
@@ -85,14 +85,14 @@ record Renewals(Client client, Claims claims) {
 
     private CompletableFuture<Answer> renewed(
             OwnClaim own, Claim claim, OwnLease.Extension extension, Map<String, Znode> nodes) {
- Znode found = nodes.get(own.path());
- Znode directory = nodes.get(own.directory.path());
- if (found == null || directory == null) {
+        Znode found = nodes.get(own.path());
+        Znode directory = nodes.get(own.directory.path());
+        if (found == null || directory == null) {
             claims.end(own);
             return completedFuture(GONE);
         }
         own.directory.waiters.view.counted(directory.stat().getNumChildren());
- ClaimData stored = ClaimData.of(found);
+        ClaimData stored = ClaimData.of(found);
         if (stored.revoked()) {
             return completedFuture(new Answer.Revoked());
         }
@@ -114,7 +114,7 @@ record Renewals(Client client, Claims claims) {
         boolean lighter = stored.weight() < own.claim.weight();
         own.claim = new Claim(claim.name(), claim.id(), stored.weight(), claim.capacity(), claim.label());
         if (lighter) {
- waiters.view.reweigh(own);
+            waiters.view.reweigh(own);
             waiters.advance();
         }
         return waiters.ask(own, extension.trust()).thenCompose(answer -> claims.withdrawIfRefused(own, answer));

@@ -54,6 +54,9 @@ public final class SessionBudget {
     }
 
     static LimitExceededException exhausted() {
-        return new LimitExceededException("claims per session", "The paths of the claims of one ZooKeeper session may total " + MAX_BYTES + " bytes. Hold fewer locks at once, or use more clients.");
+        return new LimitExceededException(
+                "claims per session",
+                "The paths of the claims of one ZooKeeper session may total " + MAX_BYTES
+                        + " bytes. Hold fewer locks at once, or use more clients.");
     }
 }

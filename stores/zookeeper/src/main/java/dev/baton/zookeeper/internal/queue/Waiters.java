@@ -164,7 +164,7 @@ final class Waiters {
         own.state = State.GRANTED;
         if (own.waited) {
             own.grantedAt = client.clock().now().toEpochMilli();
-announce(own);
+            announce(own);
         }
         decide(own);
     }
@@ -172,7 +172,8 @@ announce(own);
     /** Tells the engine of a grant at once. It tells it again if a fresh count shows more waiters than the view knew. */
     private void announce(OwnClaim own) {
         int known = waitingBehind(own);
-        Consumer<Integer> tell = count -> client.monitor().outside(() -> client.context().listener().granted(own.claim.id(), own.czxid, TERM, count));
+        Consumer<Integer> tell = count -> client.monitor()
+                .outside(() -> client.context().listener().granted(own.claim.id(), own.czxid, TERM, count));
         tell.accept(known);
         if (own.claim.weight() == own.claim.capacity()) {
             view.count().thenRun(() -> {
