@@ -3,7 +3,6 @@ package dev.baton.zookeeper;
 import static dev.baton.zookeeper.TestStore.eventually;
 import static dev.baton.zookeeper.TestStore.get;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.baton.spi.Answer;
 import dev.baton.spi.StoreFactory;
@@ -50,7 +49,7 @@ class BrokenClientTest extends OnOneServer {
             throw new OutOfMemoryError("from the test");
         });
 
-        catchThrowable(() -> client.store.claim(client.exclusive("x"), true));
+        assertThat(client.store.claim(client.exclusive("x"), true)).isCompletedExceptionally();
 
         assertThatLockingWorks(client);
     }
