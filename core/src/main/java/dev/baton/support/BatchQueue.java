@@ -105,6 +105,11 @@ public final class BatchQueue<T> {
         return urgent.size() + ordinary.size();
     }
 
+    /** Tells whether the next batch starts with a renewal or a release. */
+    public synchronized boolean hasUrgent() {
+        return !urgent.isEmpty();
+    }
+
     /** Tells whether no request waits. */
     public boolean isEmpty() {
         return size() == 0;

@@ -1,90 +1,111 @@
 package dev.baton.internal.memory;
 
+import dev.baton.inspect.Finding;
+import dev.baton.spi.Cells;
+import dev.baton.spi.Page;
 import dev.baton.spi.Store;
 import dev.baton.spi.StoreContext;
 import dev.baton.spi.StoreFactory;
+import dev.baton.support.records.RecordBackedStore;
+import dev.baton.support.records.RecordContent;
+import dev.baton.support.records.RecordStore;
+import dev.baton.support.records.VersionedRecord;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
-/** One namespace, shared by its clients. Every operation is one atomic step at one instant. */
-public final class MemoryServer implements StoreFactory {
-    private static final Duration SWEEP_INTERVAL = Duration.ofSeconds(5);
+/** The records of one namespace in this JVM. All its clients share this object. */
+public final class MemoryServer implements RecordStore, StoreFactory {
+    private static final Limits LIMITS = new Limits(2, Integer.MAX_VALUE, Integer.MAX_VALUE, Duration.ZERO);
+    private static final int PAGE_SIZE = 500;
 
-    final NavigableMap<String, ClaimQueue> queues = new TreeMap<>();
-    final MemoryCells cells = new MemoryCells(this);
+    private record Stored(long version, RecordContent content) {}
 
     private final InstantSource clock;
-    private final List<Runnable> notifications = new ArrayList<>();
-    private Instant now;
-    private Instant nextSweep;
-    private long lastGrant;
+    private final NavigableMap<String, Stored> records = new TreeMap<>();
+    private final List<Watcher> watchers = new CopyOnWriteArrayList<>();
+    private long lastVersion;
 
     public MemoryServer(InstantSource clock) {
         this.clock = clock;
-        this.now = clock.instant();
-        this.nextSweep = now;
     }
 
     @Override
     public Store open(StoreContext context) {
-        return new MemoryStore(this, context);
+        return RecordBackedStore.openInProcess(this, context, clock);
     }
 
-    <T> CompletableFuture<T> atomically(Supplier<T> operation) {
-        T result;
-        List<Runnable> due;
+    @Override
+    public Limits limits() {
+        return LIMITS;
+    }
+
+    @Override
+    public synchronized VersionedRecord read(String key) {
+        Stored stored = records.get(key);
+        return stored == null
+                ? VersionedRecord.absent(key, clock.instant())
+                : new VersionedRecord(key, stored.version(), stored.content(), clock.instant());
+    }
+
+    @Override
+    public @Nullable VersionedRecord compareAndSet(String key, long expectedVersion, @Nullable RecordContent content) {
+        long version;
         synchronized (this) {
-            now = clock.instant();
-            sweepIfDue();
-            result = operation.get();
-            due = List.copyOf(notifications);
-            notifications.clear();
-        }
-        due.forEach(Runnable::run);
-        return CompletableFuture.completedFuture(result);
-    }
-
-    <T> CompletableFuture<T> change(String name, Function<ClaimQueue, T> operation) {
-        return atomically(() -> {
-            ClaimQueue queue = queues.computeIfAbsent(name, absent -> new ClaimQueue(this));
-            queue.settle();
-            T result = operation.apply(queue);
-            if (queue.isEmpty()) {
-                queues.remove(name);
+            Stored old = records.get(key);
+            if (expectedVersion != (old == null ? VersionedRecord.ABSENT : old.version())) {
+                return null;
             }
-            return result;
-        });
-    }
-
-    /** Drops what closed clients left under names that nobody uses any more. */
-    private void sweepIfDue() {
-        if (now.isAfter(nextSweep)) {
-            nextSweep = now.plus(SWEEP_INTERVAL);
-            queues.values().forEach(ClaimQueue::settle);
-            queues.values().removeIf(ClaimQueue::isEmpty);
-            cells.sweep();
+            if (content == null) {
+                version = VersionedRecord.ABSENT;
+                records.remove(key);
+            } else {
+                version = ++lastVersion;
+                records.put(key, new Stored(version, content));
+            }
         }
+        watchers.forEach(watcher -> watcher.changed(key, version, content));
+        return new VersionedRecord(key, version, content, clock.instant());
     }
 
-    Instant now() {
-        return now;
+    @Override
+    public synchronized Page<VersionedRecord> scan(String prefix, @Nullable String cursor) {
+        List<VersionedRecord> page = new ArrayList<>();
+        for (String key : records.tailMap(cursor == null ? prefix : cursor).keySet()) {
+            if (!key.startsWith(prefix)) {
+                break;
+            }
+            if (page.size() == PAGE_SIZE) {
+                return new Page<>(page, key);
+            }
+            page.add(read(key));
+        }
+        return new Page<>(page, null);
     }
 
-    /** Follows the clock in microseconds, so that tokens also rise from one run of the JVM to the next. */
-    long nextGrant() {
-        lastGrant = Math.max(lastGrant + 1, now.toEpochMilli() * 1000);
-        return lastGrant;
+    @Override
+    public Cells.Watch watch(Watcher watcher) {
+        watchers.add(watcher);
+        return () -> watchers.remove(watcher);
     }
 
-    void afterwards(Runnable notification) {
-        notifications.add(notification);
+    @Override
+    public String location() {
+        return "the memory of this JVM";
     }
+
+    @Override
+    public List<Finding> diagnose() {
+        return List.of(Finding.warning(
+                "reach", "the in-memory store covers this JVM only", "Use another store to lock across processes."));
+    }
+
+    /** Does nothing, because other clients may still use the records. */
+    @Override
+    public void close() {}
 }

@@ -1,4 +1,4 @@
-/** The {@code mem:} store. It is the store contract in its plainest form, and a good place to start a new store. */
+/** The {@code mem:} store. It is the shortest {@link dev.baton.support.records.RecordStore}, and a model for a new one. */
 @NullMarked
 package dev.baton.internal.memory;
 

@@ -1,0 +1,147 @@
+package dev.baton.support.records;
+
+import dev.baton.spi.Answer;
+import dev.baton.spi.Cell;
+import dev.baton.spi.StoreContext;
+import dev.baton.support.queue.QueuedClaim;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notices that the server has lost data, because it restarted empty or was restored from a backup. Holders from before
+ * the loss may still be valid, so all clients then withhold grants for the longest lease.
+ *
+ * <p>A loss shows as a missing or different {@link Marker}, or as a version that is lower than an earlier one. No server
+ * restarts between two replies that are close together, so a busy client rarely has to read the marker.
+ */
+final class DataLossGuard {
+    private static final long FASTEST_RESTART_MICROS = 100_000;
+    private static final long LONGEST_UNCHECKED_MICROS = 5_000_000;
+    private static final Duration RECHECK = Duration.ofSeconds(1);
+
+    private final RecordStore records;
+    private final ServerClock clock;
+    private final StoreContext context;
+    private final AtomicReference<Marker> marker = new AtomicReference<>(Marker.NONE);
+    private final AtomicLong highestVersion = new AtomicLong();
+    /** Local times: until when the data is known to have been intact, and when the marker was last read. */
+    private volatile long intactAt;
+
+    private volatile long readAt = -LONGEST_UNCHECKED_MICROS;
+
+    DataLossGuard(RecordStore records, ServerClock clock, StoreContext context) {
+        this.records = records;
+        this.clock = clock;
+        this.context = context;
+    }
+
+    /** Makes a write, and checks that its version is above those of all earlier writes. */
+    @Nullable
+    VersionedRecord write(Supplier<@Nullable VersionedRecord> write) {
+        Marker known = marker();
+        long highestBefore = highestVersion.get();
+        VersionedRecord written = clock.<@Nullable VersionedRecord>observe(write);
+        if (written != null && written.content() != null) {
+            if (written.version() <= highestBefore) {
+                refresh(known, true);
+            }
+            highestVersion.accumulateAndGet(written.version(), Math::max);
+        }
+        return written;
+    }
+
+    /**
+     * Makes sure that the marker is up to date for a reply that has just arrived.
+     *
+     * @param sent the local time at which its call was sent
+     * @param provesIntact true if the call itself has found a record that this client knew from earlier
+     */
+    void confirm(long sent, boolean provesIntact) {
+        long now = clock.local();
+        boolean recent = provesIntact || now - intactAt < FASTEST_RESTART_MICROS;
+        if (recent && now - readAt < LONGEST_UNCHECKED_MICROS) {
+            intactAt = Math.max(intactAt, sent);
+        } else {
+            refresh();
+        }
+    }
+
+    /** Reads the marker, and creates or updates it if that is needed. Returns the server's time. */
+    Instant refresh() {
+        return refresh(marker(), false);
+    }
+
+    private Instant refresh(Marker known, boolean versionsFell) {
+        while (true) {
+            long sent = clock.local();
+            VersionedRecord record = clock.observe(() -> records.read(Keys.MARKER));
+            Marker stored = Marker.of(record.content());
+            Marker wanted = context.lookOnly() ? stored : update(known, stored, versionsFell);
+            if (wanted.equals(stored)
+                    || records.compareAndSet(Keys.MARKER, record.version(), wanted.toRecord()) != null) {
+                if (wanted.createdAt() != known.createdAt()) {
+                    highestVersion.set(0);
+                }
+                marker.accumulateAndGet(wanted, (old, fresh) -> isOlder(fresh, old) ? old : fresh);
+                clock.setLongestLease(marker().longestLease());
+                intactAt = sent;
+                readAt = sent;
+                return record.serverTime();
+            }
+        }
+    }
+
+    /** Several threads may read the marker at once, and the slowest must not undo what the others have learnt. */
+    private static boolean isOlder(Marker one, Marker other) {
+        return one.createdAt() < other.createdAt() || one.pausedUntil() < other.pausedUntil();
+    }
+
+    private Marker update(Marker known, Marker stored, boolean versionsFell) {
+        long now = clock.latestAt(clock.local());
+        long lease = Math.max(ServerClock.micros(context.lease()), stored.longestLease());
+        if (!known.exists()) {
+            return new Marker(stored.exists() ? stored.createdAt() : now, lease, stored.lostAt(), stored.pausedUntil());
+        }
+        if (stored.createdAt() == known.createdAt() && !versionsFell) {
+            return stored;
+        }
+        // Another client may have made the new marker already, with or without knowing of the loss.
+        long lostAt =
+                stored.createdAt() > known.createdAt() ? stored.createdAt() : Math.max(now, known.createdAt() + 1);
+        long longest = Math.max(lease, known.longestLease());
+        return new Marker(lostAt, longest, lostAt, Math.max(stored.pausedUntil(), lostAt + longest));
+    }
+
+    Marker marker() {
+        return Objects.requireNonNull(marker.get());
+    }
+
+    long grantNumber(long version) {
+        return marker().createdAt() + version;
+    }
+
+    /** Returns what to answer in place of a grant, or null if grants may be made. */
+    Answer.@Nullable Paused pause() {
+        long pausedUntil = marker().pausedUntil();
+        long left = pausedUntil == 0 ? 0 : pausedUntil - clock.earliest();
+        if (left <= 0) {
+            return null;
+        }
+        Duration remaining = Duration.of(left, ChronoUnit.MICROS);
+        return new Answer.Paused(
+                remaining.compareTo(RECHECK) < 0 ? remaining : RECHECK,
+                remaining,
+                "the store has lost data, and earlier holders may still be running");
+    }
+
+    /** Returns the value of {@link Cell#remembersSince}. */
+    Instant remembersSince() {
+        return QueuedClaim.instant(Math.max(1000, marker().lostAt()));
+    }
+}

@@ -1,0 +1,175 @@
+package dev.baton.support.records;
+
+import dev.baton.spi.Claim;
+import dev.baton.spi.StoreListener;
+import dev.baton.support.Effects;
+import dev.baton.support.PeriodicTask;
+import dev.baton.support.PollInterval;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells the engine when other clients have granted or revoked this client's claims, or changed a watched cell. While this
+ * client waits for something, it watches the store. If the store has no watch, or the watch is broken, it polls.
+ */
+final class Notifier {
+    private static final long POLL_BESIDE_WATCH_NANOS = TimeUnit.SECONDS.toNanos(2);
+    /** Keeps one client to about a thousand polls a second, however many names it waits for. */
+    private static final long POLL_NANOS_PER_RECORD = TimeUnit.MILLISECONDS.toNanos(1);
+
+    private final Dispatcher dispatcher;
+    private final DataLossGuard guard;
+    private final ServerClock clock;
+    private final StoreListener listener;
+    private final PeriodicTask.Timer timer;
+    private final PollInterval interval = new PollInterval();
+    private final Set<String> awaited = ConcurrentHashMap.newKeySet();
+    private final WatchKeeper watch;
+
+    Notifier(
+            RecordStore records,
+            Dispatcher dispatcher,
+            DataLossGuard guard,
+            ServerClock clock,
+            StoreListener listener,
+            PeriodicTask.Timer timer) {
+        this.dispatcher = dispatcher;
+        this.guard = guard;
+        this.clock = clock;
+        this.listener = listener;
+        this.timer = timer;
+        this.watch = new WatchKeeper(records, dispatcher, clock, this::changed, () -> awaited.forEach(this::poll));
+    }
+
+    /** Finds the news in a record, and plans its next poll. Call it under the record's monitor, and the result outside. */
+    Runnable findNews(ActiveRecord record) {
+        Effects news = new Effects();
+        VersionedRecord seen = record.lastSeen;
+        if (!record.cellWatchers.isEmpty() && record.reportedVersion != seen.version()) {
+            record.reportedVersion = seen.version();
+            record.cellWatchers.forEach(news::add);
+        }
+        if (!record.claims.isEmpty() || !record.waiters.isEmpty()) {
+            findNewsOfClaims(record, RecordContent.queueOf(record.key, seen.content()), news);
+        }
+        long pollNumber = ++record.pollNumber;
+        if (record.awaitsNews()) {
+            awaited.add(record.key);
+            long delay = nanosUntilPoll(record);
+            news.add(watch::open);
+            news.add(() -> timer.schedule(delay, () -> pollIfLatest(record, pollNumber)));
+        }
+        forgetIfNotAwaited(record);
+        return news.take();
+    }
+
+    /** Call this under the record's monitor. */
+    void forgetIfNotAwaited(ActiveRecord record) {
+        if (!record.awaitsNews()) {
+            record.pollNumber++;
+            awaited.remove(record.key);
+        }
+    }
+
+    /** Waiters are granted in order, so this stops at the first one that still waits. */
+    private void findNewsOfClaims(ActiveRecord record, QueueContent queue, Effects news) {
+        while (!record.waiters.isEmpty()) {
+            String id = record.waiters.firstEntry().getValue();
+            QueueContent.Entry entry = record.claims.contains(id) ? queue.byId().get(id) : null;
+            if (entry != null && !entry.claim().isGranted()) {
+                break;
+            }
+            record.waiters.pollFirstEntry();
+            if (entry != null && !entry.claim().revoked() && guard.pause() == null) {
+                long grant = guard.grantNumber(
+                        entry.numbered(record.lastSeen.version()).grant());
+                interval.granted(id);
+                news.add(() -> listener.granted(id, grant, Step.TERM, queue.waiters()));
+            } else if (record.claims.contains(id)) {
+                news.add(() -> listener.wake(id));
+            }
+        }
+        for (QueueContent.Entry revoked : queue.revoked().values()) {
+            if (record.claims.remove(revoked.claim().id())) {
+                news.add(() -> listener.wake(revoked.claim().id()));
+            }
+        }
+    }
+
+    private long nanosUntilPoll(ActiveRecord record) {
+        long least = POLL_NANOS_PER_RECORD * (awaited.size() - 1);
+        if (watch.isOpen()) {
+            return Math.max(POLL_BESIDE_WATCH_NANOS, 100 * least);
+        }
+        if (record.waiters.isEmpty()) {
+            return Math.max(PollInterval.forCells(0), least);
+        }
+        QueueContent queue = RecordContent.queueOf(record.key, record.lastSeen.content());
+        QueueContent.Entry holder = queue.firstHolder();
+        QueueContent.Entry next = Objects.requireNonNull(queue.firstWaiter());
+        Claim sample = next.claim().claim();
+        long ahead = Math.min(queue.waiters(), Math.max(0, record.waiters.firstKey() - next.place()));
+        int turns = 1 + (int) (ahead * sample.weight() / sample.capacity());
+        long turnAge = holder == null
+                ? 0
+                : Math.max(0, clock.earliest() - holder.claim().since());
+        return Math.max(interval.nanos(turns, 1000 * turnAge, 0), least);
+    }
+
+    private void pollIfLatest(ActiveRecord record, long pollNumber) {
+        synchronized (record) {
+            if (record.pollNumber != pollNumber || record.running) {
+                return;
+            }
+        }
+        poll(record.key);
+    }
+
+    void poll(String key) {
+        dispatcher.submit(key, Operation.of(Operation.Kind.POLL, "", step -> {}));
+    }
+
+    private void changed(String key, long version, @Nullable RecordContent content) {
+        ActiveRecord record = dispatcher.find(key);
+        if (record == null) {
+            return;
+        }
+        Runnable news;
+        synchronized (record) {
+            if (content != null && version <= record.lastSeen.version()) {
+                return;
+            }
+            if (content != null) {
+                record.lastSeen = new VersionedRecord(key, version, content, Instant.EPOCH);
+                // A running batch may be about to add a waiter, so it looks for the news itself when it ends.
+                news = record.running ? () -> {} : findNews(record);
+            } else {
+                // A deletion has no version to put it in order, so the record is read.
+                news = record.awaitsNews() ? () -> poll(key) : () -> {};
+            }
+        }
+        news.run();
+    }
+
+    void released(String claimId) {
+        interval.released(claimId);
+    }
+
+    /** Opens the watch now, for a store whose watch costs nothing. */
+    void watchAlways() {
+        watch.open();
+    }
+
+    /** Does what is due from time to time. */
+    void tick() {
+        watch.tick(!awaited.isEmpty());
+    }
+
+    void close() {
+        watch.close();
+    }
+}
