@@ -1,16 +1,30 @@
 package dev.baton;
 
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 
 /**
- * A gate that opens for all processes after a number of count-downs. It is kept until it opens, and then for the
+ * A gate that opens for all processes after a number of count-downs. The store keeps it until it opens, and then for the
  * {@linkplain BatonBuilder#latchRetention retention time}. A client that gives another count than the latch was created
  * with gets {@link CapacityMismatchException}.
  */
 public interface DistributedLatch {
 
-    /** Counts down once, however often the request has to be resent. Rides out an outage; does nothing at zero. */
+    /**
+     * Counts down once, however often the request has to be sent. It keeps trying through an outage of any length, and does
+     * nothing if the latch is open.
+     */
     void countDown();
+
+    /**
+     * Counts down once, but gives up after {@code wait}, or after the request timeout if that is longer.
+     *
+     * @throws StoreUnavailableException if the store has not confirmed it by then; it may have counted all the same
+     */
+    void countDown(Duration wait);
+
+    /** Does what {@link #countDown()} does, without blocking. If the future is cancelled, the call may still count. */
+    CompletableFuture<Void> countDownAsync();
 
     /**
      * Waits for the count to reach zero.
@@ -21,9 +35,12 @@ public interface DistributedLatch {
      */
     boolean await(Duration wait) throws InterruptedException;
 
-    /** Returns the number of count-downs still missing. */
+    /** Does what {@link #await} does, without blocking. Cancelling the future ends the wait. */
+    CompletableFuture<Boolean> awaitAsync(Duration wait);
+
+    /** Returns the number of count-downs that are still missing. */
     int count();
 
-    /** Removes the latch, so that its name starts afresh. */
+    /** Removes the latch, so that its name can be used for a new one. */
     void delete();
 }

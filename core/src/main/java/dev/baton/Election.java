@@ -3,16 +3,16 @@ package dev.baton;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Chooses one leader among the processes that stand, in order of arrival. */
+/** Chooses one leader among the processes that take part, in order of arrival. */
 public interface Election {
 
     /**
-     * Stands until the candidacy is closed. A leader that loses the lead stands again.
+     * Takes part in the election until the candidacy is closed. A leader that loses the lead becomes a candidate again.
      *
-     * <p>The callbacks run on Baton's threads, strictly in turn, and should return promptly. When the lead is given up
-     * on purpose, no successor starts before {@code onDeposed} has returned.
+     * <p>The callbacks run one after the other on Baton's threads, and should return promptly. When a leader gives up the
+     * lead on purpose, no successor starts before its {@code onDeposed} has returned.
      *
-     * @param onElected gets the term's hold, which carries its token and tells whether it still lasts
+     * @param onElected gets the hold of the term, which carries its token and tells whether the term still lasts
      * @param onDeposed runs once after each term, whatever ended it
      */
     Candidacy stand(Consumer<Hold> onElected, Runnable onDeposed);

@@ -12,7 +12,11 @@ class BatonBuilderTest {
 
     @ParameterizedTest
     @CsvSource({
-        "etcd://user:secret@host, 'Unknown scheme \"etcd\"'",
+        "consul://user:secret@host, 'Unknown scheme \"consul\"'",
+        "'\"redis://user:secret@host\"', Remove the quotes",
+        "valkeys-cluster://user:secret@host, dev.baton:baton-redis",
+        "mongodb+srv://user:secret@host, dev.baton:baton-mongodb",
+        "jdbc:h2:mem:x;password=secret, META-INF/services/dev.baton.spi.StoreProvider",
         "127.0.0.1:6379, must start with a scheme",
         "redis://user:secret@host, dev.baton:baton-redis",
         "jdbc:postgresql://host/db?password=secret, dev.baton:baton-jdbc",

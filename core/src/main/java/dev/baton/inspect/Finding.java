@@ -1,15 +1,22 @@
 package dev.baton.inspect;
 
-/**
- * The result of one check of a store.
- *
- * @param check a short lower-case title, such as {@code version} or {@code eviction}
- * @param advice what to do about it; empty if all is well
- */
-public record Finding(String check, Severity severity, String detail, String advice) {
+/** The result of one check of a store. */
+public interface Finding {
+
+    /** Returns a short title in lower case, such as {@code version} or {@code eviction}. */
+    String check();
+
+    /** Returns how much the finding matters. */
+    Severity severity();
+
+    /** Returns what the check found. */
+    String detail();
+
+    /** Returns what to do about it, or an empty string if all is well. */
+    String advice();
 
     /** How much a finding matters. */
-    public enum Severity {
+    enum Severity {
         OK,
         /** Locks work, but some fault would endanger them. */
         WARNING,
@@ -18,17 +25,17 @@ public record Finding(String check, Severity severity, String detail, String adv
     }
 
     /** Returns a finding that needs no action. */
-    public static Finding ok(String check, String detail) {
-        return new Finding(check, Severity.OK, detail, "");
+    static Finding ok(String check, String detail) {
+        return new CheckResult(check, Severity.OK, detail, "");
     }
 
     /** Returns a {@link Severity#WARNING}. */
-    public static Finding warning(String check, String detail, String advice) {
-        return new Finding(check, Severity.WARNING, detail, advice);
+    static Finding warning(String check, String detail, String advice) {
+        return new CheckResult(check, Severity.WARNING, detail, advice);
     }
 
     /** Returns an {@link Severity#ERROR}. */
-    public static Finding error(String check, String detail, String advice) {
-        return new Finding(check, Severity.ERROR, detail, advice);
+    static Finding error(String check, String detail, String advice) {
+        return new CheckResult(check, Severity.ERROR, detail, advice);
     }
 }

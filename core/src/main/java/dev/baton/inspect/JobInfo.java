@@ -2,5 +2,12 @@ package dev.baton.inspect;
 
 import dev.baton.JobRun;
 
-/** A job and its latest run. */
-public record JobInfo(String name, JobRun lastRun) {}
+/** A job that has run. */
+public interface JobInfo {
+
+    /** Returns the name of the job. */
+    String name();
+
+    /** Returns its latest run. */
+    JobRun lastRun();
+}

@@ -1,4 +1,14 @@
 package dev.baton.inspect;
 
-/** A latch that was created with {@code count} and still misses {@code remaining} count-downs. */
-public record LatchInfo(String name, int count, int remaining) {}
+/** A latch that the store keeps. */
+public interface LatchInfo {
+
+    /** Returns the name of the latch. */
+    String name();
+
+    /** Returns the count that it was created with. */
+    int count();
+
+    /** Returns the number of count-downs that are still missing. */
+    int remaining();
+}

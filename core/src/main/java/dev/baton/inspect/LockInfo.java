@@ -2,11 +2,20 @@ package dev.baton.inspect;
 
 import java.util.List;
 
-/** The claims on one name, each list in order of arrival. */
-public record LockInfo(String name, List<ClaimInfo> holders, List<ClaimInfo> waiters) {
+/** The claims on one name. */
+public interface LockInfo {
+
+    /** Returns the name. */
+    String name();
+
+    /** Returns the granted claims, in order of arrival. */
+    List<ClaimInfo> holders();
+
+    /** Returns the waiting claims, in order of arrival. */
+    List<ClaimInfo> waiters();
 
     /** Tells whether nobody holds or waits. */
-    public boolean isFree() {
-        return holders.isEmpty() && waiters.isEmpty();
+    default boolean isFree() {
+        return holders().isEmpty() && waiters().isEmpty();
     }
 }

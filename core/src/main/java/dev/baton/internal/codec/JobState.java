@@ -1,20 +1,21 @@
 package dev.baton.internal.codec;
 
-import dev.baton.JobRun;
 import dev.baton.JobRun.Outcome;
 import dev.baton.Owner;
 import dev.baton.spi.StoredClaim;
-import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The value of a job's cell: its latest run.
+ * The value of a job's cell: its latest run. Times are epoch milliseconds.
  *
- * @param token that of the run's hold, by which a live runner is told from a dead one
+ * @param token the token of the run's hold, which tells a live runner from a dead one
  */
 public record JobState(long tick, long started, Owner runner, long token, Outcome outcome) {
     public static final String KEY_PREFIX = "job:";
+
+    private static final long DAY = TimeUnit.DAYS.toMillis(1);
 
     public static @Nullable JobState read(@Nullable String value) {
         if (value == null) {
@@ -38,6 +39,14 @@ public record JobState(long tick, long started, Owner runner, long token, Outcom
                 .toString();
     }
 
+    /**
+     * Returns the tick that later ones must follow. Release 0.1.0 accepted ticks far in the future, which would silence the
+     * job. No wrong time zone explains more than a day, so such a run counts from its start.
+     */
+    public long plausibleTick() {
+        return tick - started > DAY ? started : tick;
+    }
+
     public JobState with(Outcome newOutcome) {
         return new JobState(tick, started, runner, token, newOutcome);
     }
@@ -46,11 +55,8 @@ public record JobState(long tick, long started, Owner runner, long token, Outcom
         return outcome == Outcome.RUNNING;
     }
 
+    /** Tells whether the runner's claim is among these. */
     public boolean isHeldIn(List<StoredClaim> queue) {
         return queue.stream().anyMatch(stored -> stored.grant() == token / Label.TOKENS_PER_GRANT);
-    }
-
-    public JobRun toRun() {
-        return new JobRun(Instant.ofEpochMilli(tick), Instant.ofEpochMilli(started), runner, outcome);
     }
 }

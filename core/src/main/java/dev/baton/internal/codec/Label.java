@@ -101,7 +101,7 @@ public record Label(
     }
 
     public static Owner owner(Fields fields) {
-        return new Owner(fields.text("a"), fields.text("h"), fields.number("p"), fields.text("t"));
+        return new StoredOwner(fields.text("a"), fields.text("h"), fields.number("p"), fields.text("t"));
     }
 
     private static LockKind kind(String name) {

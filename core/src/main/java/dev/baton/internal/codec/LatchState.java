@@ -1,6 +1,5 @@
 package dev.baton.internal.codec;
 
-import dev.baton.spi.Claim;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * The value of a latch's cell.
  *
  * @param generation tells this latch from an earlier or later one of the same name
- * @param writtenAt the store's time at the last write, in milliseconds
+ * @param writtenAt the store's time at the last write, in epoch milliseconds
  * @param lastCountDowns the id of each client's latest count-down, by which it recognises a write whose reply was lost
  */
 public record LatchState(String generation, int count, int remaining, long writtenAt, List<String> lastCountDowns) {
@@ -31,22 +30,24 @@ public record LatchState(String generation, int count, int remaining, long writt
                 fields.all("d"));
     }
 
-    public LatchState countedDown(String id) {
+    /**
+     * Returns this latch after some count-downs, which share one id.
+     *
+     * @param previousId this client's previous count-down, which is dropped. It is matched in full, because clones of one
+     *     process share their client id
+     */
+    public LatchState countedDown(int times, String id, @Nullable String previousId) {
         List<String> ids = new ArrayList<>();
-        if (remaining > 1) {
-            String client = Claim.clientOf(id);
-            lastCountDowns.stream().filter(other -> !other.startsWith(client)).forEach(ids::add);
+        if (remaining > times) {
+            ids.addAll(lastCountDowns);
+            ids.remove(previousId);
             ids.add(id);
         }
-        return new LatchState(
-                generation,
-                count,
-                remaining - 1,
-                writtenAt,
-                ids.subList(Math.max(0, ids.size() - MAX_CLIENTS), ids.size()));
+        List<String> kept = ids.subList(Math.max(0, ids.size() - MAX_CLIENTS), ids.size());
+        return new LatchState(generation, count, Math.max(0, remaining - times), writtenAt, kept);
     }
 
-    /** Tells whether this can follow from {@code earlier} by count-downs alone. */
+    /** Tells whether this state can follow from {@code earlier} by count-downs alone. */
     public boolean continues(LatchState earlier) {
         return generation.equals(earlier.generation) && remaining <= earlier.remaining;
     }

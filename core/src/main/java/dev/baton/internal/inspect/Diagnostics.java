@@ -4,6 +4,7 @@ import dev.baton.inspect.Finding;
 import dev.baton.internal.engine.Engine;
 import dev.baton.internal.runtime.Moment;
 import dev.baton.internal.runtime.Settings;
+import dev.baton.spi.StoreStatus;
 import dev.baton.support.Durations;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,10 +32,24 @@ final class Diagnostics {
             }
         }
         List<Finding> findings = new ArrayList<>();
+        findings.addAll(location(engine.calls().once(engine.store()::status)));
         findings.add(roundTrip(roundTrip, engine.settings()));
         findings.add(clock(ahead));
         findings.addAll(engine.calls().once(engine.store()::diagnose));
         return List.copyOf(findings);
+    }
+
+    private static List<Finding> location(StoreStatus status) {
+        Finding location = Finding.ok("location", status.location());
+        if (status.pausedFor().isZero()) {
+            return List.of(location);
+        }
+        return List.of(
+                location,
+                Finding.warning(
+                        "pause",
+                        "the store grants no locks for at least another " + Durations.format(status.pausedFor()),
+                        "Wait. A store that is new, or may have lost data, pauses until all earlier holds have run out."));
     }
 
     private static Finding roundTrip(long nanos, Settings settings) {

@@ -6,7 +6,9 @@ import dev.baton.internal.claims.LockSpec;
 import dev.baton.internal.engine.Engine;
 import dev.baton.internal.runtime.ClientIdentity;
 import dev.baton.internal.runtime.Futures;
+import dev.baton.support.AsyncLogger;
 import dev.baton.support.Durations;
+import dev.baton.support.Names;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -15,11 +17,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Goes round and round: wait for the lock, announce the term, await its end, announce that, release. */
+/** Repeats one cycle: wait for the lock, call onElected, wait for the term to end, call onDeposed, release. */
 final class DefaultCandidacy implements Candidacy {
-    private static final Logger log = LoggerFactory.getLogger(DefaultCandidacy.class);
+    private static final Logger log = AsyncLogger.of(DefaultCandidacy.class);
     private static final long PAUSE_AFTER_FAILURE = TimeUnit.SECONDS.toNanos(1);
 
     private final Engine engine;
@@ -30,7 +31,7 @@ final class DefaultCandidacy implements Candidacy {
     private final String threadName = ClientIdentity.nameOf(Thread.currentThread());
 
     private volatile boolean stopped;
-    private volatile @Nullable CompletableFuture<Hold> bid;
+    private volatile @Nullable CompletableFuture<Hold> acquisition;
     private volatile @Nullable Term term;
     private volatile @Nullable Thread inCallback;
 
@@ -45,16 +46,16 @@ final class DefaultCandidacy implements Candidacy {
         engine.lifecycle().checkOpen();
         DefaultCandidacy candidate = new DefaultCandidacy(engine, spec, onElected, onDeposed);
         engine.lifecycle().addCloseAction(candidate.stop);
-        candidate.bid();
+        candidate.join();
         return candidate;
     }
 
-    private void bid() {
+    private void join() {
         if (stopped) {
             return;
         }
         CompletableFuture<Hold> next = engine.acquireInBackground(spec, Durations.FOREVER, threadName);
-        bid = next;
+        acquisition = next;
         if (stopped) {
             next.cancel(false);
         }
@@ -63,8 +64,11 @@ final class DefaultCandidacy implements Candidacy {
                     if (hold != null) {
                         serve(new Term(hold));
                     } else if (!stopped && !engine.lifecycle().isClosed()) {
-                        log.warn("Cannot stand for the {}, and will try again: {}", spec, error.getMessage());
-                        engine.scheduler().schedule(PAUSE_AFTER_FAILURE, this::bid);
+                        log.warn(
+                                "Cannot join the election {}, and will try again in 1s: {}",
+                                Names.quote(spec.name()),
+                                error.getMessage());
+                        engine.scheduler().schedule(PAUSE_AFTER_FAILURE, this::join);
                     }
                 },
                 engine.scheduler()::execute);
@@ -82,9 +86,12 @@ final class DefaultCandidacy implements Candidacy {
         if (!started) {
             won.close();
         }
-        won.over
-                .thenRunAsync(() -> call(onDeposed), engine.scheduler()::alert)
-                .thenRunAsync(() -> finish(won, started ? 0 : PAUSE_AFTER_FAILURE), engine.scheduler()::execute);
+        won.over.thenRunAsync(
+                () -> {
+                    call(onDeposed);
+                    finish(won, started ? 0 : PAUSE_AFTER_FAILURE);
+                },
+                engine.scheduler()::alert);
     }
 
     private boolean call(Runnable callback) {
@@ -92,20 +99,20 @@ final class DefaultCandidacy implements Candidacy {
         try {
             callback.run();
             return true;
-        } catch (RuntimeException | Error e) {
-            log.error("A callback of the election for the {} failed, so its term is over", spec, e);
+        } catch (Throwable e) {
+            log.error("A callback of the election {} failed, so its term is over", Names.quote(spec.name()), e);
             return false;
         } finally {
             inCallback = null;
         }
     }
 
-    /** Does not block: an outage ends all terms at once, and they would take up every worker. */
+    /** This must not block, because an outage ends all terms at once and each would take up a thread. */
     private void finish(Term over, long pauseNanos) {
-        Runnable done = () -> over.released.complete(null);
+        Runnable done = () -> engine.scheduler().alert(() -> over.released.complete(null));
         over.hold.closeAsync().whenComplete((released, lost) -> done.run());
         engine.scheduler().schedule(engine.settings().requestTimeout().toNanos(), done);
-        over.released.thenRun(() -> engine.scheduler().schedule(pauseNanos, this::bid));
+        over.released.thenRun(() -> engine.scheduler().schedule(pauseNanos, this::join));
     }
 
     @Override
@@ -124,7 +131,7 @@ final class DefaultCandidacy implements Candidacy {
     private void stop() {
         stopped = true;
         engine.lifecycle().removeCloseAction(stop);
-        CompletableFuture<Hold> open = bid;
+        CompletableFuture<Hold> open = acquisition;
         if (open != null) {
             open.cancel(false);
         }
@@ -174,6 +181,12 @@ final class DefaultCandidacy implements Candidacy {
         @Override
         public void close() {
             over.complete(null);
+        }
+
+        @Override
+        public CompletableFuture<Void> closeAsync() {
+            close();
+            return released.copy();
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.baton.internal.runtime;
 import dev.baton.Owner;
 import dev.baton.internal.codec.Fields;
 import dev.baton.internal.codec.Label;
+import dev.baton.internal.codec.StoredOwner;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.security.SecureRandom;
@@ -36,7 +37,7 @@ public final class ClientIdentity {
     }
 
     public Owner owner(String thread) {
-        return new Owner(application, HOST, PID, thread);
+        return new StoredOwner(application, HOST, PID, thread);
     }
 
     /** Starts a label that names this process and one of its threads. */

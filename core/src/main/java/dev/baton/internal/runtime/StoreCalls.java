@@ -1,15 +1,25 @@
 package dev.baton.internal.runtime;
 
+import dev.baton.LimitExceededException;
 import dev.baton.StoreException;
 import dev.baton.StoreSetupException;
 import dev.baton.StoreUnavailableException;
 import dev.baton.support.Durations;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Blocking calls to the store, for what is no claim: cells and inspection. The operations must be idempotent. */
+/**
+ * Sends the requests that are not claims: those for cells and inspection. It adds the request timeout and the retries, so the
+ * operations must be idempotent. Its futures complete on I/O and timer threads, and must not be handed to users.
+ */
 public final class StoreCalls {
     private static final long FIRST_RETRY = TimeUnit.MILLISECONDS.toNanos(20);
     private static final long SLOWEST_RETRY = TimeUnit.MILLISECONDS.toNanos(500);
@@ -18,6 +28,7 @@ public final class StoreCalls {
     private final Scheduler scheduler;
     private final Lifecycle lifecycle;
     private final EventPublisher events;
+    private final Set<CompletableFuture<?>> pending = ConcurrentHashMap.newKeySet();
 
     public StoreCalls(Settings settings, Scheduler scheduler, Lifecycle lifecycle, EventPublisher events) {
         this.settings = settings;
@@ -36,54 +47,97 @@ public final class StoreCalls {
                 "The store did not answer within " + Durations.format(settings.requestTimeout()));
     }
 
-    /** Tries once. */
+    /** Tries once, and blocks for the answer. */
     public <T> T once(Supplier<CompletableFuture<T>> operation) {
-        return uninterruptibly(Duration.ZERO, operation);
+        return await(send(operation));
     }
 
-    public <T> T uninterruptibly(Duration wait, Supplier<CompletableFuture<T>> operation) {
-        try {
-            return retry(Deadline.of(scheduler.now(), settings, wait, false), operation);
-        } catch (InterruptedException e) {
-            throw new AssertionError("An uninterruptible wait was interrupted", e);
+    /** Tries once. */
+    public <T> CompletableFuture<T> send(Supplier<CompletableFuture<T>> operation) {
+        return sendWhile(() -> 0, operation);
+    }
+
+    /** Tries until {@code time} is over, and then fails with the last failure. Cancelling the future stops the retries. */
+    public <T> CompletableFuture<T> sendFor(Duration time, Supplier<CompletableFuture<T>> operation) {
+        Moment start = scheduler.now();
+        long nanos = Durations.cap(time).toNanos();
+        return sendWhile(() -> nanos - scheduler.now().since(start), operation);
+    }
+
+    /** Tries again after each failure, for as long as {@code nanosLeft} is positive. */
+    @SuppressWarnings("CollectionUndefinedEquality") // Futures are compared by identity.
+    public <T> CompletableFuture<T> sendWhile(LongSupplier nanosLeft, Supplier<CompletableFuture<T>> operation) {
+        CompletableFuture<T> result = new CompletableFuture<>();
+        pending.add(result);
+        result.whenComplete((value, error) -> pending.remove(result));
+        attempt(result, nanosLeft, operation, 1);
+        return result;
+    }
+
+    private <T> void attempt(
+            CompletableFuture<T> result, LongSupplier nanosLeft, Supplier<CompletableFuture<T>> operation, int number) {
+        if (lifecycle.isStopped()) {
+            result.completeExceptionally(Lifecycle.closedError());
+        }
+        if (result.isDone()) {
+            return;
+        }
+        withTimeout(Futures.start(operation).copy()).whenComplete((value, error) -> {
+            if (error == null) {
+                events.storeAnswered();
+                result.complete(value);
+            } else if (Futures.unwrap(error) instanceof LimitExceededException refused) {
+                result.completeExceptionally(refused);
+            } else if (!lifecycle.isStopped()) {
+                StoreException failure = Futures.storeFailure(error);
+                events.storeFailed(failure);
+                long left = nanosLeft.getAsLong();
+                if (left <= 0 || failure instanceof StoreSetupException) {
+                    result.completeExceptionally(failure);
+                } else {
+                    scheduler.schedule(
+                            Math.min(left, retryDelay(number)),
+                            () -> attempt(result, nanosLeft, operation, number + 1));
+                }
+            }
+        });
+    }
+
+    /** The limit is a little under the request timeout, so that a blocked caller has returned by then. */
+    private <T> CompletableFuture<T> withTimeout(CompletableFuture<T> reply) {
+        if (!reply.isDone()) {
+            long timeout = settings.requestTimeout().toNanos();
+            Future<?> timer = scheduler.schedule(timeout - timeout / 20, () -> reply.completeExceptionally(silence()));
+            reply.whenComplete((value, error) -> timer.cancel(false));
+        }
+        return reply;
+    }
+
+    /** Fails the requests that are still open, once the client has left the store and its timer has stopped. */
+    public void failPending() {
+        if (lifecycle.isStopped()) {
+            pending.forEach(request -> request.completeExceptionally(Lifecycle.closedError()));
         }
     }
 
-    /** Tries until the wait is over, and then throws the last failure. */
-    public <T> T retry(Deadline deadline, Supplier<CompletableFuture<T>> operation) throws InterruptedException {
-        // Interruptible calls are waits, which end at close. The others finish a holder's work.
-        CompletableFuture<?> dismissed = deadline.interruptible() ? lifecycle.closed() : new CompletableFuture<>();
-        for (int failures = 1; ; failures++) {
-            if (dismissed.isDone() || lifecycle.isStopped()) {
-                throw Lifecycle.closedError();
-            }
-            CompletableFuture<T> reply = Futures.start(operation);
-            long limit = Math.min(deadline.lastChanceNanos(), deadline.lastChanceLeft(scheduler.now()));
-            if (deadline.await(CompletableFuture.anyOf(reply, dismissed), limit) && !reply.isDone()) {
-                throw Lifecycle.closedError();
-            }
-            StoreException failure = reply.isDone()
-                    ? reply.handle((result, error) -> error == null ? null : Futures.storeFailure(error))
-                            .join()
-                    : silence();
-            if (failure == null) {
-                events.storeAnswered();
-                return reply.join();
-            }
-            events.storeFailed(failure);
-            long left = deadline.waitLeft(scheduler.now());
-            if (left <= 0 || failure instanceof StoreSetupException) {
+    /** Blocks for a result without regard to interrupts. A failure of the store gets the stack trace of this thread. */
+    public static <T extends @Nullable Object> T await(CompletableFuture<T> result) {
+        try {
+            return result.join();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof StoreException failure) {
                 throw restate("", failure);
             }
-            deadline.await(dismissed, Math.min(left, StoreCalls.retryDelay(failures)));
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }
     }
 
     /** One failure may reach many callers, and each gets an exception of the same type with its own stack trace. */
     public static StoreException restate(String context, StoreException failure) {
         String message = context + failure.getMessage();
-        return failure instanceof StoreSetupException
-                ? new StoreSetupException(message, failure)
-                : new StoreUnavailableException(message, failure);
+        return failure instanceof StoreUnavailableException unavailable
+                ? new StoreUnavailableException(
+                        message, failure, unavailable.retryAfter().orElse(null))
+                : new StoreSetupException(message, failure);
     }
 }

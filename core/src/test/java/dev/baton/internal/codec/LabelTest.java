@@ -35,7 +35,7 @@ class LabelTest {
 
             assertThat(encoded).matches("[!-~]+").hasSizeLessThanOrEqualTo(Claim.MAX_LABEL);
             Label label = Label.read(encoded);
-            assertThat(label.owner()).isEqualTo(new Owner(text, text, 4_000_000, text));
+            assertThat(label.owner()).isEqualTo(new StoredOwner(text, text, 4_000_000, text));
             assertThat(label.stall()).isEqualTo(stall);
             assertThat(label.queuedThreads()).allMatch(text::equals);
         }
@@ -43,7 +43,7 @@ class LabelTest {
 
     @Test
     void formatOneIsReadAndUnknownFieldsAreIgnored() {
-        Owner owner = new Owner("shop", "web1", 42, "main 1");
+        Owner owner = new StoredOwner("shop", "web1", 42, "main 1");
 
         assertThat(Label.read("a=shop&h=web1&p=42&t=main+1&k=READ&n=3&w=c-1&x=y%3A1&b=2&q=1&o=7&u=t2&new=1"))
                 .isEqualTo(new Label(

@@ -2,7 +2,6 @@ package dev.baton.spring.autoconfigure;
 
 import dev.baton.Baton;
 import dev.baton.inspect.Inspector;
-import dev.baton.inspect.JobInfo;
 import dev.baton.inspect.LatchInfo;
 import dev.baton.inspect.NameInfo;
 import dev.baton.spring.autoconfigure.Views.JobView;
@@ -58,8 +57,7 @@ public class BatonEndpoint {
         return new Listing(
                 List.of(LockView.of(info.lock())),
                 info.latch().stream().toList(),
-                info.lastRun().map(run -> JobView.of(new JobInfo(name, run))).stream()
-                        .toList(),
+                info.lastRun().map(run -> JobView.of(name, run)).stream().toList(),
                 false);
     }
 

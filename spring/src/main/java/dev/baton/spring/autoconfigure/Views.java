@@ -64,9 +64,12 @@ final class Views {
 
     public record JobView(String name, String tick, String started, Owner runner, String outcome) {
         static JobView of(JobInfo job) {
-            JobRun run = job.lastRun();
+            return of(job.name(), job.lastRun());
+        }
+
+        static JobView of(String name, JobRun run) {
             return new JobView(
-                    job.name(),
+                    name,
                     run.tick().toString(),
                     run.started().toString(),
                     run.runner(),

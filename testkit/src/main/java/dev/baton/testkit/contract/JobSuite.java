@@ -7,6 +7,7 @@ import static java.time.temporal.ChronoUnit.MILLIS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.baton.Baton;
 import dev.baton.JobRun;
@@ -72,7 +73,9 @@ interface JobSuite {
         assertThat(run.tick()).isEqualTo(tick);
         assertThat(run.runner().application()).isEqualTo("a");
         assertThat(run.outcome()).isEqualTo(JobRun.Outcome.SUCCEEDED);
-        assertThat(s.c.inspector().jobs(s.name)).containsExactly(new JobInfo(s.name, run));
+        assertThat(s.c.inspector().jobs(s.name))
+                .extracting(JobInfo::name, JobInfo::lastRun)
+                .containsExactly(tuple(s.name, run));
     }
 
     @Check

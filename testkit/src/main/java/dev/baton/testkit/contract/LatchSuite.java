@@ -8,6 +8,7 @@ import static java.time.Duration.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.baton.Baton;
 import dev.baton.CapacityMismatchException;
@@ -43,7 +44,9 @@ interface LatchSuite {
                 (client, worker) -> client.latch(s.name, 20).countDown());
 
         assertThat(s.d.latch(s.name, 20).count()).isEqualTo(8);
-        assertThat(s.d.inspector().latches(s.name)).containsExactly(new LatchInfo(s.name, 20, 8));
+        assertThat(s.d.inspector().latches(s.name))
+                .extracting(LatchInfo::name, LatchInfo::count, LatchInfo::remaining)
+                .containsExactly(tuple(s.name, 20, 8));
     }
 
     @Check

@@ -1,0 +1,219 @@
+package dev.baton.internal.primitives;
+
+import dev.baton.Hold;
+import dev.baton.LockKind;
+import dev.baton.LockTimeoutException;
+import dev.baton.ResizableSemaphore;
+import dev.baton.internal.async.AsyncWait;
+import dev.baton.internal.async.Stages;
+import dev.baton.internal.claims.LockSpec;
+import dev.baton.internal.codec.Fields;
+import dev.baton.internal.engine.AsyncCall;
+import dev.baton.internal.engine.Engine;
+import dev.baton.internal.runtime.ClientIdentity;
+import dev.baton.internal.runtime.Deadline;
+import dev.baton.internal.runtime.Futures;
+import dev.baton.internal.runtime.StoreCalls;
+import dev.baton.spi.Cell;
+import dev.baton.spi.Cells;
+import dev.baton.spi.Claim;
+import dev.baton.support.Durations;
+import dev.baton.support.Names;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A semaphore whose capacity is a cell. The store's queue has a fixed, huge capacity. A claim asks for its permits plus all
+ * the weight that lies above the real capacity, so the store grants it exactly when the permits fit. It gives that reserve
+ * back at once, and so the claims behind it see only its permits.
+ */
+public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer restorer, String name, int initial)
+        implements ResizableSemaphore {
+    private static final int QUEUE_CAPACITY = Claim.LOCK_CAPACITY - 1;
+
+    /** Less than half of the queue's capacity, so a claim with its reserve is always heavier than this. */
+    private static final int MAX_CAPACITY = 1_000_000_000;
+
+    private static final long POLL_INTERVAL = TimeUnit.SECONDS.toNanos(1);
+
+    /** How long a call whose time is up still waits, if only other claims' reserves seem to be in its way. */
+    private static final Duration RESERVE_WAIT = Duration.ofMillis(500);
+
+    public DefaultResizableSemaphore {
+        Names.check(name);
+        check("capacity", initial, 0);
+    }
+
+    private static void check(String what, int value, int least) {
+        if (value < least || value > MAX_CAPACITY) {
+            throw new IllegalArgumentException(
+                    "The " + what + " must be from " + least + " to " + MAX_CAPACITY + ", but is " + value);
+        }
+    }
+
+    @Override
+    public Hold acquire(int permits, Duration wait) throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        Acquisition acquisition = new Acquisition(permits, wait);
+        CompletableFuture<Hold> hold = acquisition.start();
+        try {
+            return acquisition.wait.await(hold);
+        } catch (InterruptedException e) {
+            hold.thenAccept(Hold::closeAsync);
+            throw e;
+        }
+    }
+
+    @Override
+    public CompletableFuture<Hold> acquireAsync(int permits, Duration wait) {
+        Acquisition acquisition = new Acquisition(permits, wait);
+        return Stages.forCaller(
+                engine.scheduler(), Futures.start(acquisition::start), acquisition.wait::cancel, Hold::closeAsync);
+    }
+
+    @Override
+    public <T extends @Nullable Object> CompletableFuture<T> callAsync(
+            int permits, Duration wait, Function<? super Hold, ? extends CompletionStage<T>> body) {
+        return AsyncCall.run(acquireAsync(permits, wait), body);
+    }
+
+    @Override
+    public int capacity() {
+        return capacityIn(StoreCalls.await(restorer.read(key())));
+    }
+
+    @Override
+    public void setCapacity(int capacity) {
+        check("capacity", capacity, 0);
+        String value = new Fields.Writer("")
+                .add("c", capacity)
+                .add("id", engine.identity().nextId())
+                .toString();
+        Cell cell = engine.calls().once(() -> cells.read(key()));
+        while (!value.equals(cell.value())) {
+            String expected = cell.value();
+            cell = engine.calls().once(() -> cells.compareAndSet(key(), expected, value, null));
+        }
+        restorer.remember(cell, cell.now().plus(Durations.FOREVER), false, other -> false);
+    }
+
+    @Override
+    public void resetCapacity() {
+        restorer.forget(key());
+        CellDeletion.delete(engine.calls(), cells, key(), String::equals);
+    }
+
+    private int capacityIn(Cell cell) {
+        return cell.value() == null ? initial : (int) new Fields(cell.value()).number("c");
+    }
+
+    private String key() {
+        return "permits:" + name;
+    }
+
+    @Override
+    public String toString() {
+        return "semaphore " + Names.quote(name);
+    }
+
+    /** One call. It reads the capacity before and after its claim, and claims again whenever the capacity has changed. */
+    private final class Acquisition {
+        final AsyncWait wait = new AsyncWait(engine.scheduler(), engine.lifecycle());
+        private final int permits;
+        private final Deadline deadline;
+        private final String threadName = ClientIdentity.nameOf(Thread.currentThread());
+        private @Nullable CompletableFuture<Hold> claim;
+        private int claimedFor;
+        private boolean waitedForReserves;
+
+        Acquisition(int permits, Duration limit) {
+            check("number of permits", permits, 1);
+            this.permits = permits;
+            this.deadline = engine.deadline(limit, true);
+        }
+
+        CompletableFuture<Hold> start() {
+            engine.lifecycle().checkOpen();
+            engine.settings().hook().beforeAcquireAsync(name);
+            Cells.Watch watch = cells.watch(key(), wait::wake);
+            return wait.repeat(this::attempt).whenComplete((hold, error) -> {
+                watch.close();
+                if (error != null) {
+                    withdraw();
+                }
+            });
+        }
+
+        private CompletableFuture<Optional<Hold>> attempt() {
+            CompletableFuture<Hold> decided = claim != null && claim.isDone() ? claim : null;
+            return send(() -> restorer.read(key())).thenCompose(cell -> {
+                int capacity = capacityIn(cell);
+                if (capacity != claimedFor) {
+                    withdraw();
+                } else if (decided != null) {
+                    return decided.thenApply(Optional::of).exceptionallyCompose(this::retryIfPermitsAreFree);
+                }
+                claimedFor = capacity;
+                if (claim == null && permits <= capacity) {
+                    claim(Duration.ofNanos(Math.max(0, waitLeft())));
+                } else if (claim == null && waitLeft() <= 0) {
+                    throw new LockTimeoutException(
+                            name,
+                            "The " + DefaultResizableSemaphore.this + " has a capacity of " + capacity
+                                    + ", which is too small for a request of " + permits,
+                            null);
+                }
+                return Stages.againAfter(
+                        wait.sleep(claim == null ? Math.min(waitLeft(), POLL_INTERVAL) : POLL_INTERVAL));
+            });
+        }
+
+        private void claim(Duration limit) {
+            LockSpec spec = new LockSpec(name, LockKind.SEMAPHORE, permits, QUEUE_CAPACITY);
+            claim = engine.acquireInBackground(spec.withReserved(QUEUE_CAPACITY - claimedFor), limit, threadName);
+            claim.whenComplete((hold, error) -> wait.wake());
+        }
+
+        /** A reserve stays in the queue for a round trip, and must not make free permits look taken. */
+        private CompletableFuture<Optional<Hold>> retryIfPermitsAreFree(Throwable error) {
+            if (waitedForReserves || !(Futures.unwrap(error) instanceof LockTimeoutException)) {
+                return CompletableFuture.failedFuture(error);
+            }
+            waitedForReserves = true;
+            return send(() -> engine.store().inspect(name)).thenCompose(queue -> {
+                long held = queue.stream()
+                        .filter(stored -> stored.grant() != 0 && stored.claim().weight() <= MAX_CAPACITY)
+                        .mapToLong(stored -> stored.claim().weight())
+                        .sum();
+                if (held + permits > claimedFor) {
+                    return CompletableFuture.failedFuture(error);
+                }
+                claim(RESERVE_WAIT);
+                return Stages.againAfter(wait.sleep(POLL_INTERVAL));
+            });
+        }
+
+        private void withdraw() {
+            if (claim != null && !claim.cancel(false)) {
+                claim.thenAccept(Hold::closeAsync);
+            }
+            claim = null;
+        }
+
+        private <T> CompletableFuture<T> send(Supplier<CompletableFuture<T>> operation) {
+            return wait.step(() -> engine.calls().sendWhile(this::waitLeft, operation));
+        }
+
+        private long waitLeft() {
+            return deadline.waitLeft(engine.scheduler().now());
+        }
+    }
+}
