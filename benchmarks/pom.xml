@@ -64,6 +64,16 @@
     </dependency>
     <dependency>
       <groupId>dev.baton</groupId>
+      <artifactId>baton-reactor</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-kotlin</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.baton</groupId>
       <artifactId>baton-spring-boot-starter</artifactId>
       <version>${project.version}</version>
     </dependency>

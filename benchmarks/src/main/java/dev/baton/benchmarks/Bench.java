@@ -31,7 +31,7 @@ import picocli.CommandLine.Spec;
         name = "bench",
         description =
                 "Measures Baton beside its peers, on servers that it starts itself. Exits 1 if an update was lost.",
-        subcommands = {ScaleCommand.class, ReportCommand.class},
+        subcommands = {FeaturesCommand.class, ScaleCommand.class, ReportCommand.class},
         sortOptions = false,
         footer = {"", "A quick comparison:", "  bin/bench --stores redis --workloads hot --contenders baton,redisson"})
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields in.

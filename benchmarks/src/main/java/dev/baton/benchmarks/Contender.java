@@ -3,11 +3,16 @@ package dev.baton.benchmarks;
 import dev.baton.benchmarks.locks.AnnotatedLocks;
 import dev.baton.benchmarks.locks.BareRedisLocks;
 import dev.baton.benchmarks.locks.BareZooKeeperLocks;
+import dev.baton.benchmarks.locks.BatchedLocks;
 import dev.baton.benchmarks.locks.BatonLocks;
+import dev.baton.benchmarks.locks.CloseAsyncLocks;
+import dev.baton.benchmarks.locks.CoroutineLocks;
 import dev.baton.benchmarks.locks.CuratorLocks;
 import dev.baton.benchmarks.locks.JdkLocks;
 import dev.baton.benchmarks.locks.Locks;
 import dev.baton.benchmarks.locks.Mode;
+import dev.baton.benchmarks.locks.ReactiveRedissonLocks;
+import dev.baton.benchmarks.locks.ReactorBatonLocks;
 import dev.baton.benchmarks.locks.RedissonLocks;
 import dev.baton.benchmarks.locks.SpringIntegrationLocks;
 import dev.baton.benchmarks.report.Score.Role;
@@ -17,9 +22,14 @@ import dev.baton.testservers.LastRelease;
 enum Contender {
     BATON("Baton", Role.BATON),
     WITH_LOCK("Baton, @WithLock", Role.BATON),
+    BATCHER("Baton, Batcher", Role.BATON),
+    CLOSE_ASYNC("Baton, closeAsync", Role.BATON),
+    REACTOR("Baton, Reactor", Role.BATON),
+    KOTLIN("Baton, coroutines", Role.BATON),
     SILENT_NODE("Baton, one node silent", Role.BATON),
     RELEASE("Baton " + LastRelease.VERSION, Role.BATON),
     REDISSON("Redisson", Role.PEER),
+    REDISSON_REACTIVE("Redisson, reactive", Role.PEER),
     SPRING("Spring Integration", Role.PEER),
     CURATOR("Curator", Role.PEER),
     JDK("The JDK's lock", Role.BASELINE),
@@ -43,6 +53,10 @@ enum Contender {
         return switch (this) {
             case BATON -> true;
             case WITH_LOCK -> redis && workload == Workload.SOLO;
+            case BATCHER -> workload == Workload.HOT;
+            case CLOSE_ASYNC -> workload == Workload.SOLO_FAR;
+            case REACTOR, KOTLIN, REDISSON_REACTIVE ->
+                redis && (workload == Workload.HOT || workload == Workload.SPREAD);
             case SILENT_NODE -> store == StoreKind.REDLOCK;
             case RELEASE -> (redis || zooKeeper || store.isSql()) && workload != Workload.PROCESSES;
             case REDISSON -> store.isRedis() && store != StoreKind.REDLOCK;
@@ -58,6 +72,11 @@ enum Contender {
         return switch (this) {
             case BATON, SILENT_NODE -> new BatonLocks(uri);
             case WITH_LOCK -> new AnnotatedLocks(uri);
+            case BATCHER -> new BatchedLocks(uri);
+            case CLOSE_ASYNC -> new CloseAsyncLocks(uri);
+            case REACTOR -> new ReactorBatonLocks(uri);
+            case KOTLIN -> new CoroutineLocks(uri);
+            case REDISSON_REACTIVE -> new ReactiveRedissonLocks(uri);
             case RELEASE -> Released.CODE.connect(Locks.class, BatonLocks.class, uri);
             case REDISSON -> new RedissonLocks(uri);
             case SPRING -> SpringIntegrationLocks.connect(uri);

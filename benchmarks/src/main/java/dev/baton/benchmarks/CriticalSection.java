@@ -74,7 +74,7 @@ final class CriticalSection {
         return Long.toString(Long.parseLong(value) + amount);
     }
 
-    private static void check(boolean condition, String otherwise) {
+    static void check(boolean condition, String otherwise) {
         if (!condition) {
             throw new IllegalStateException(otherwise);
         }

@@ -2,6 +2,7 @@ package dev.baton.acceptance.upgrade;
 
 import dev.baton.Baton;
 import dev.baton.Hold;
+import dev.baton.JobRun;
 import dev.baton.LockTimeoutException;
 import dev.baton.StaleTokenException;
 import dev.baton.StoreUnavailableException;
@@ -73,8 +74,10 @@ public final class BatonInstance implements Instance {
     }
 
     @Override
-    public Optional<Instant> lastTick(String job) {
-        return baton.job(job).lastRun().map(run -> run.tick());
+    public Instant lastTick(String job) throws ReflectiveOperationException {
+        // JobRun is a class in the last release and an interface now, so no compiled call works on both.
+        return (Instant)
+                JobRun.class.getMethod("tick").invoke(baton.job(job).lastRun().orElseThrow());
     }
 
     @Override

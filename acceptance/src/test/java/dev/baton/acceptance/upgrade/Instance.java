@@ -49,7 +49,7 @@ public interface Instance extends AutoCloseable {
 
     boolean runOncePerHour(String job);
 
-    Optional<Instant> lastTick(String job);
+    Instant lastTick(String job) throws ReflectiveOperationException;
 
     @Override
     void close();

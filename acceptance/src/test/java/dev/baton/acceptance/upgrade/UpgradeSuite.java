@@ -103,15 +103,15 @@ abstract class UpgradeSuite {
     }
 
     @Test
-    void neitherRepeatsATickThatTheOtherRan() {
-        assertThat(current.lastTick("nightly")).contains(tick);
+    void neitherRepeatsATickThatTheOtherRan() throws ReflectiveOperationException {
+        assertThat(current.lastTick("nightly")).isEqualTo(tick);
         assertThat(current.runOnce("nightly", tick)).isFalse();
         assertThat(current.runOncePerHour("hourly")).isFalse();
 
         Instant next = tick.plusMillis(1);
         assertThat(current.runOnce("nightly", next)).isTrue();
 
-        assertThat(old.lastTick("nightly")).contains(next);
+        assertThat(old.lastTick("nightly")).isEqualTo(next);
         assertThat(old.runOnce("nightly", next)).isFalse();
     }
 

@@ -12,6 +12,10 @@ public final class RedissonLocks implements Locks {
     private final RedissonClient redisson;
 
     public RedissonLocks(String uri) {
+        redisson = connect(uri);
+    }
+
+    static RedissonClient connect(String uri) {
         StoreUri parts = StoreUri.parse(uri, 0, Set.of());
         String[] addresses =
                 parts.addresses().stream().map(address -> "redis://" + address).toArray(String[]::new);
@@ -22,7 +26,7 @@ public final class RedissonLocks implements Locks {
             case "redis-cluster" -> config.useClusterServers().addNodeAddress(addresses);
             default -> config.useSingleServer().setAddress(addresses[0]);
         }
-        redisson = Redisson.create(config);
+        return Redisson.create(config);
     }
 
     @Override

@@ -20,6 +20,7 @@ public enum Approach {
     REDIS_WATCH(NO_LOCK_SERVICE, REDIS, "Stock in Redis; WATCH, MULTI and EXEC"),
     REDIS_LUA(NO_LOCK_SERVICE, REDIS, "Stock in Redis; one script per order"),
     BATON(LOCK, NOTHING, "@WithLock, with a fence in the transaction"),
+    BATON_BATCHED(LOCK, NOTHING, "Concurrent orders share one hold and one transaction"),
     REDIS_SETNX(LOCK, REDIS, "SET NX PX, and compare-and-delete"),
     REDISSON(LOCK, REDIS, "RLock, renewed by its watchdog"),
     CURATOR(LOCK, ZOOKEEPER, "InterProcessMutex on ZooKeeper"),

@@ -21,6 +21,7 @@ public final class Workload {
     private static final String LEFT = "multi-left";
     private static final String RIGHT = "multi-right";
     private static final String LEADER = "election";
+    private static final String BATCH = "batch";
     private static final String FAIR = "fair";
     private static final String SEMAPHORE = "semaphore";
     private static final String JOB = "job";
@@ -41,8 +42,8 @@ public final class Workload {
             return List.of(LEDGER);
         }
         return ordered
-                ? List.of(LEDGER, READ_WRITE, LEFT, RIGHT, LEADER, FAIR, SEMAPHORE, JOB)
-                : List.of(LEDGER, READ_WRITE, LEFT, RIGHT, LEADER);
+                ? List.of(LEDGER, READ_WRITE, LEFT, RIGHT, BATCH, LEADER, FAIR, SEMAPHORE, JOB)
+                : List.of(LEDGER, READ_WRITE, LEFT, RIGHT, BATCH, LEADER);
     }
 
     static Workload of(Plan plan, Supplier<Baton> connect, Resource resource) {
@@ -56,6 +57,7 @@ public final class Workload {
         workload.add(3, new FencedIncrement(resource, thread -> lockLedger(thread, baton.lock(LEDGER))));
         workload.add(2, thread -> readOrWrite(thread, baton.readWriteLock(READ_WRITE)));
         workload.add(2, thread -> lockOneOrBoth(thread, baton));
+        workload.add(3, new BatchActivity(baton, BATCH));
         workload.add(1, new ElectionActivity(baton.election(LEADER)));
         if (plan.ordered()) {
             workload.add(2, thread -> reenter(thread, baton.fairLock(FAIR)));
