@@ -30,7 +30,7 @@ public interface Cooldown {
      * has started several periods, it is the last one that this thread started with {@link #tryStart}. So code that
      * changes threads needs one object for each attempt.
      *
-     * @return false if the caller has started no period, or another has begun since
+     * @return false if the caller has started no period, or if a later one is running
      */
     boolean reset();
 

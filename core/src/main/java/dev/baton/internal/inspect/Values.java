@@ -8,6 +8,7 @@ import dev.baton.inspect.JobInfo;
 import dev.baton.inspect.LatchInfo;
 import dev.baton.inspect.LockInfo;
 import dev.baton.inspect.NameInfo;
+import dev.baton.internal.codec.Fields;
 import dev.baton.internal.codec.JobState;
 import dev.baton.internal.codec.Label;
 import dev.baton.internal.codec.LatchState;
@@ -72,8 +73,8 @@ final class Values {
                 stored.claim().id(),
                 label.kind(),
                 label.owner(),
-                semaphore ? stored.claim().weight() : 0,
-                semaphore ? stored.claim().capacity() : 0,
+                semaphore ? numberOr(stored, "m", stored.claim().weight()) : 0,
+                semaphore ? numberOr(stored, "c", stored.claim().capacity()) : 0,
                 stored.since(),
                 Durations.cap(Duration.between(stored.since(), stored.now())),
                 stored.leaseLeft(),
@@ -85,6 +86,12 @@ final class Values {
                 label.queuedThreads(),
                 Duration.ofMillis(label.queuedMillis()),
                 Optional.ofNullable(label.stall()).map(Label.Stall::name));
+    }
+
+    /** A resizable semaphore has its real permits and capacity in the label. */
+    private static int numberOr(StoredClaim stored, String key, int otherwise) {
+        int number = (int) new Fields(stored.claim().label()).number(key);
+        return number == 0 ? otherwise : number;
     }
 
     static Optional<LatchInfo> latch(Cell cell) {

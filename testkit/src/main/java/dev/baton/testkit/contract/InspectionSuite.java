@@ -15,6 +15,7 @@ import dev.baton.inspect.ClaimInfo;
 import dev.baton.inspect.Finding;
 import dev.baton.inspect.Inspector;
 import dev.baton.inspect.NameInfo;
+import dev.baton.spi.StoreStatus;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -101,6 +102,27 @@ interface InspectionSuite {
             assertThat(successor.token()).isGreaterThan(hold.token());
             mutex.assertBusy(s.c, s.name);
         }
+    }
+
+    @Check
+    default void revokingANameLosesThisClientsHoldAtOnce(Stage s) throws InterruptedException {
+        Hold hold = Mutex.LOCK.acquire(s.a, s.name);
+        s.awaitHolder(s.name);
+
+        assertThat(s.a.inspector().revoke(s.name)).isTrue();
+
+        assertThat(hold.isValid()).isFalse();
+        assertThatThrownBy(hold::close).isInstanceOf(LockLostException.class);
+        assertThat(s.a.inspector().revoke(s.name("free"))).isFalse();
+    }
+
+    @Check
+    default void theStatusAndTheDiagnosisSayWhereTheLocksAre(Stage s) {
+        StoreStatus status = s.a.inspector().status();
+
+        assertThat(status.location()).isNotBlank();
+        assertThat(status.pausedFor()).isZero();
+        assertThat(s.a.inspector().diagnose()).extracting(Finding::check).contains("location");
     }
 
     @Check

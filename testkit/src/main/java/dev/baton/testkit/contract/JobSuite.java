@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.baton.Baton;
+import dev.baton.Hold;
+import dev.baton.JobResult;
 import dev.baton.JobRun;
 import dev.baton.inspect.JobInfo;
 import java.time.Duration;
@@ -38,7 +40,7 @@ interface JobSuite {
             }
         }
 
-        assertThat(s.d.job(s.name).runOnce(first, () -> runs.add(0))).isFalse();
+        assertThat(s.d.job(s.name).tryRun(first, hold -> runs.add(0))).isEqualTo(JobResult.ALREADY_RAN);
         assertThat(runs).containsExactly(0, 1, 2, 3);
     }
 
@@ -65,7 +67,7 @@ interface JobSuite {
         Task<Boolean> running = s.call(() -> s.a.job(s.name).runOnce(tick, () -> join(finish)));
         eventually(() -> assertThat(outcome(s)).isEqualTo(List.of(JobRun.Outcome.RUNNING)));
 
-        assertThat(s.b.job(s.name).runOnce(tick.plusMillis(1), () -> {})).isFalse();
+        assertThat(s.b.job(s.name).tryRun(tick.plusMillis(1), hold -> {})).isEqualTo(JobResult.STILL_RUNNING);
 
         finish.complete(true);
         assertThat(join(running)).isTrue();
@@ -143,6 +145,53 @@ interface JobSuite {
                     .isThrownBy(() -> s.a.job(s.name).runOncePer(period, () -> {}));
         }
         assertThat(outcome(s)).isEmpty();
+    }
+
+    @Check
+    default void aTickFarInTheFutureIsRefusedAndSilencesNothing(Stage s) {
+        Instant now = Instant.now();
+        Instant millisAsSeconds = Instant.ofEpochSecond(now.toEpochMilli());
+
+        for (Instant tick : List.of(now.plus(Duration.ofDays(365)), millisAsSeconds, Instant.MAX, Instant.MIN)) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> s.a.job(s.name).runOnce(tick, () -> {}))
+                    .withMessageContaining("the store's clock");
+        }
+
+        assertThat(s.b.job(s.name).runOnce(now, () -> {})).isTrue();
+    }
+
+    @Check
+    default void aDeletedJobLeavesNothingAndCanRunItsTickAgain(Stage s) {
+        Instant tick = Instant.now();
+        assertThat(s.a.job(s.name).runOnce(tick, () -> {})).isTrue();
+
+        assertThat(s.b.job(s.name).delete()).isTrue();
+
+        assertThat(s.b.job(s.name).delete()).isFalse();
+        assertThat(outcome(s)).isEmpty();
+        assertThat(s.a.job(s.name).runOnce(tick, () -> {})).isTrue();
+    }
+
+    @Check
+    default void anAsynchronousRunKeepsItsLockUntilItsStageEndsEvenIfItIsCancelled(Stage s) {
+        Instant tick = Instant.now();
+        CompletableFuture<Hold> started = new CompletableFuture<>();
+        CompletableFuture<Void> work = new CompletableFuture<>();
+        CompletableFuture<JobResult> call = s.a.job(s.name).tryRunAsync(tick, hold -> {
+            started.complete(hold);
+            return work;
+        });
+        Hold hold = join(started);
+
+        call.cancel(false);
+
+        assertThat(join(s.b.job(s.name).tryRunAsync(tick.plusMillis(1), other -> work)))
+                .isEqualTo(JobResult.STILL_RUNNING);
+        assertThat(hold.isValid()).isTrue();
+        work.completeExceptionally(new ArithmeticException());
+        s.awaitFree(s.name);
+        assertThat(outcome(s)).containsExactly(JobRun.Outcome.FAILED);
     }
 
     private static List<JobRun.Outcome> outcome(Stage s) {

@@ -17,6 +17,7 @@ import dev.baton.LatchLostException;
 import dev.baton.inspect.LatchInfo;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** A latch counts each count-down once, and opens for everybody. */
@@ -47,6 +48,24 @@ interface LatchSuite {
         assertThat(s.d.inspector().latches(s.name))
                 .extracting(LatchInfo::name, LatchInfo::count, LatchInfo::remaining)
                 .containsExactly(tuple(s.name, 20, 8));
+    }
+
+    @Check
+    default void manyAsynchronousCountDownsOpenTheLatchForManyAsynchronousWaiters(Stage s) {
+        List<CompletableFuture<Boolean>> waiters = Stream.generate(
+                        () -> s.a.latch(s.name, 500).awaitAsync(PATIENCE))
+                .limit(20)
+                .toList();
+        Stream.generate(() -> s.b.latch(s.name, 500).countDownAsync())
+                .limit(499)
+                .toList()
+                .forEach(Patience::join);
+        assertThat(s.c.latch(s.name, 500).count()).isOne();
+        assertThat(waiters).noneMatch(CompletableFuture::isDone);
+
+        s.c.latch(s.name, 500).countDown(PATIENCE);
+
+        assertThat(waiters).allMatch(Patience::join);
     }
 
     @Check

@@ -29,6 +29,7 @@ abstract class StoreContract
                 NameSuite,
                 ReadWriteSuite,
                 MultiLockSuite,
+                BatcherSuite,
                 ElectionSuite,
                 LostReplySuite,
                 InspectionSuite,
