@@ -8,7 +8,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fixed number of permits, served in order of arrival. Permits belong to their {@link Hold}: they are never reentrant,
+ * A number of permits, served in order of arrival. Permits belong to their {@link Hold}: they are never reentrant,
  * any thread may return them, and they come back when their process dies. Waiting and failing work as for {@link
  * DistributedLock}. A client that gives another capacity than those who hold or wait gets {@link
  * CapacityMismatchException}.

@@ -10,8 +10,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stored form of labels and cell values: {@code key=value&key=value}, form-encoded, and so printable ASCII whatever
- * the text. A key may repeat. Readers ignore keys that they do not know, so a later release can add some.
+ * The stored form of labels and cell values: {@code key=value&key=value}, form-encoded, so that any text becomes
+ * printable ASCII. A key may repeat. Readers ignore keys that they do not know, so a later release can add some.
  */
 public final class Fields {
     private final Map<String, List<String>> values = new HashMap<>();

@@ -70,7 +70,7 @@ final class Diagnostics {
                 : Finding.warning(
                         "clock",
                         detail,
-                        "Locks do not depend on this machine's clock, but job schedules do. Synchronise both, by"
-                                + " slewing: a forward jump of the store's clock ends leases early.");
+                        "Locks do not depend on this machine's clock, but job schedules do. Synchronise both clocks"
+                                + " gradually, because a forward jump of the store's clock ends leases early.");
     }
 }

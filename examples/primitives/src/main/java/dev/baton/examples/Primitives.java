@@ -4,14 +4,16 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
+import dev.baton.Batcher;
 import dev.baton.Baton;
 import dev.baton.Candidacy;
+import dev.baton.Cooldown;
 import dev.baton.DistributedLatch;
-import dev.baton.DistributedLock;
 import dev.baton.DistributedReadWriteLock;
 import dev.baton.Hold;
+import dev.baton.JobResult;
+import dev.baton.ResizableSemaphore;
 import java.time.Instant;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** One short example for each primitive. Where an application would do its work, they write a line to {@code log}. */
@@ -22,31 +24,6 @@ final class Primitives {
     Primitives(Baton baton, Consumer<String> log) {
         this.baton = baton;
         this.log = log;
-    }
-
-    void lock() throws InterruptedException {
-        try (Hold hold = baton.lock("stock:1001").acquire(ofSeconds(5))) {
-            hold.onLost(() -> log.accept("stop selling"));
-            log.accept("selling with token " + hold.token());
-        }
-    }
-
-    void asJavaLock() {
-        DistributedLock lock = baton.lock("stock:1001");
-        lock.lock();
-        try {
-            log.accept("selling");
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    CompletableFuture<Void> async() {
-        return baton.lock("stock:1001").acquireAsync(ofSeconds(5)).thenAccept(hold -> {
-            try (hold) {
-                log.accept("selling");
-            }
-        });
     }
 
     void fairLock() throws InterruptedException {
@@ -78,6 +55,36 @@ final class Primitives {
         }
     }
 
+    void resizableSemaphore() throws InterruptedException {
+        ResizableSemaphore calls = baton.resizableSemaphore("partner-api", 10);
+        try (Hold permit = calls.acquire(1, ofMinutes(1))) {
+            calls.setCapacity(4); // Any process may do this, at any time.
+            log.accept("calling the partner, with a capacity of " + calls.capacity());
+        }
+    }
+
+    void batcher(String orderId) throws InterruptedException {
+        Batcher<String, String> sales = baton.batcher((name, hold, orders) -> {
+            log.accept("selling to " + orders.size() + " buyers in one transaction");
+            return orders.stream().map(order -> "receipt for " + order).toList();
+        });
+        log.accept(sales.call("stock:1001", orderId, ofSeconds(5)));
+    }
+
+    void cooldown(String orderId) {
+        Cooldown submit = baton.cooldown("submit:" + orderId, ofSeconds(5));
+        if (!submit.tryStart()) {
+            log.accept("already submitted; try again in " + submit.retryAfter().toSeconds() + " s");
+            return;
+        }
+        try {
+            log.accept("submitting");
+        } catch (RuntimeException e) {
+            submit.reset(); // Lets the user try again at once.
+            throw e;
+        }
+    }
+
     void latch() throws InterruptedException {
         DistributedLatch imported = baton.latch("import:2030-01-31", 2);
         imported.countDown(); // Each worker does this, in its own process.
@@ -95,5 +102,12 @@ final class Primitives {
     void job(Instant scheduledFor) {
         baton.job("invoices").runOnce(scheduledFor, () -> log.accept("sending the invoices"));
         baton.job("clean-up").runOncePer(ofHours(1), () -> log.accept("cleaning up"));
+    }
+
+    void jobResult(Instant scheduledFor) {
+        JobResult result = baton.job("invoices").tryRun(scheduledFor, hold -> log.accept("sending the invoices"));
+        if (!result.ran()) {
+            log.accept("skipped because " + result.description());
+        }
     }
 }

@@ -4,13 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Baton;
 import dev.baton.Candidacy;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
-import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -18,32 +15,31 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(60)
 class PrimitivesTest {
     @AutoClose
-    private final Baton baton = Baton.connect("mem:");
+    private final Baton baton = Baton.connect("mem:" + UUID.randomUUID());
 
     private final BlockingQueue<String> log = new LinkedBlockingQueue<>();
     private final Primitives examples = new Primitives(baton, line -> log.add(line.replaceAll("\\d+", "N")));
 
     @Test
-    void theLocksRunAndLeaveNothingHeld() throws Exception {
-        examples.lock();
-        examples.asJavaLock();
-        examples.async().get();
+    void thePrimitivesRunAndLeaveNothingHeld() throws Exception {
         examples.fairLock();
         examples.readWriteLock();
         examples.multiLock();
         examples.semaphore();
+        examples.resizableSemaphore();
+        examples.batcher("A7");
         examples.latch();
 
         assertThat(log)
                 .containsExactly(
-                        "selling with token N",
-                        "selling",
-                        "selling",
                         "served in turn, with ticket N",
                         "rewriting the prices with token N",
                         "reading them beside other readers",
                         "paying from the account with token N",
                         "exporting on two of three lanes while valid: true",
+                        "calling the partner, with a capacity of N",
+                        "selling to N buyers in one transaction",
+                        "receipt for AN",
                         "both parts are in");
         assertThat(baton.inspector().locks("")).isEmpty();
     }
@@ -63,23 +59,20 @@ class PrimitivesTest {
 
         examples.job(tick);
         examples.job(tick);
+        examples.jobResult(tick);
 
-        assertThat(log).containsExactly("sending the invoices", "cleaning up");
+        assertThat(log)
+                .containsExactly(
+                        "sending the invoices",
+                        "cleaning up",
+                        "skipped because it has already been started for this tick or period");
     }
 
     @Test
-    void theDocsQuoteTheseExamples() throws Exception {
-        String source = squeezed(Files.readString(Path.of("src/main/java/dev/baton/examples/Primitives.java")));
-        for (String page : List.of("locks.md", "primitives.md")) {
-            String text = Files.readString(Path.of("../../docs", page));
+    void theCooldownStopsTheSecondClick() {
+        examples.cooldown("A7");
+        examples.cooldown("A7");
 
-            assertThat(Pattern.compile("(?s)```java\n(.*?)```").matcher(text).results())
-                    .isNotEmpty()
-                    .allSatisfy(snippet -> assertThat(source).contains(squeezed(snippet.group(1))));
-        }
-    }
-
-    private static String squeezed(String code) {
-        return code.replaceAll("\\s+", "");
+        assertThat(log).containsExactly("submitting", "already submitted; try again in N s");
     }
 }

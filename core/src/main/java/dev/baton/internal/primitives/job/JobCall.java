@@ -233,7 +233,7 @@ final class JobCall {
         if (bodyStarted || !(cause instanceof StoreUnavailableException || cause instanceof LockLostException)) {
             return CompletableFuture.failedFuture(error);
         }
-        return pausedFor().thenCompose(pause -> {
+        return pausedFor(cause).thenCompose(pause -> {
             if (!pause.isZero() && elapsed() < MAX_PAUSES) {
                 return waitOutPause(pause);
             }
@@ -244,7 +244,11 @@ final class JobCall {
         });
     }
 
-    private CompletableFuture<Duration> pausedFor() {
+    private CompletableFuture<Duration> pausedFor(Throwable failure) {
+        if (failure instanceof StoreUnavailableException unavailable
+                && unavailable.retryAfter().isPresent()) {
+            return CompletableFuture.completedFuture(unavailable.retryAfter().get());
+        }
         return wait.step(() -> engine.calls()
                 .send(engine.store()::status)
                 .handle((status, error) -> error == null ? status.pausedFor() : Duration.ZERO));
