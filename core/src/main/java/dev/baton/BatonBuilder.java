@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a {@link Baton}. Only the store is required. */
@@ -25,6 +26,7 @@ public final class BatonBuilder {
     private Duration shutdownGrace = Duration.ofSeconds(10);
     private Duration latchRetention = DAY;
     private final List<BatonListener> listeners = new ArrayList<>();
+    private @Nullable Executor executor;
     private AcquireHook hook = new AcquireHook() {};
 
     BatonBuilder() {}
@@ -90,6 +92,16 @@ public final class BatonBuilder {
         return this;
     }
 
+    /**
+     * Sets the executor that completes the futures of asynchronous calls, and so runs their continuations and the bodies
+     * of {@code callAsync}. By default Baton uses threads of its own, and adds more when some are blocked. Renewals and
+     * loss callbacks never depend on this executor. A task that it rejects runs on one of Baton's threads.
+     */
+    public BatonBuilder executor(Executor executor) {
+        this.executor = Objects.requireNonNull(executor, "executor");
+        return this;
+    }
+
     /** Lets a framework refuse or prolong holds, as the Spring starter does for transactions. */
     public BatonBuilder acquireHook(AcquireHook hook) {
         this.hook = Objects.requireNonNull(hook, "hook");
@@ -130,7 +142,8 @@ public final class BatonBuilder {
                 shutdownGrace,
                 latchRetention,
                 List.copyOf(listeners),
-                hook);
+                hook,
+                executor);
     }
 
     private static Duration within(String what, Duration value, Duration least, Duration most) {

@@ -6,7 +6,6 @@ import dev.baton.inspect.Inspector;
 import dev.baton.internal.engine.LockEngine;
 import dev.baton.internal.inspect.StoreInspector;
 import dev.baton.internal.runtime.Settings;
-import dev.baton.internal.runtime.SystemScheduler;
 import dev.baton.spi.StoreFactory;
 import dev.baton.spi.StoreProvider;
 import dev.baton.support.Names;
@@ -71,7 +70,7 @@ public final class Connector {
     }
 
     public static Baton connect(StoreFactory store, Settings settings) {
-        Baton baton = new DefaultBaton(new LockEngine(store, settings, new SystemScheduler(), false));
+        Baton baton = new DefaultBaton(LockEngine.open(store, settings, false));
         if (log.isInfoEnabled()) {
             logLocation(baton, settings.namespace());
         }
@@ -89,7 +88,7 @@ public final class Connector {
     }
 
     public static Inspector inspect(StoreFactory store, Settings settings) {
-        LockEngine engine = new LockEngine(store, settings, new SystemScheduler(), true);
+        LockEngine engine = LockEngine.open(store, settings, true);
         return new StoreInspector(engine, new DefaultBaton(engine)::close);
     }
 }

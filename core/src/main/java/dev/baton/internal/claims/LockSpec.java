@@ -28,9 +28,19 @@ public record LockSpec(String name, LockKind kind, int weight, int capacity, int
         return weight == capacity;
     }
 
-    /** Tells whether local requests may share one claim, and pass it from one to the next. */
-    public boolean passes() {
-        return kind == LockKind.EXCLUSIVE;
+    /** Tells whether local callers wait in one queue, and may use a claim that was made for another of them. */
+    boolean passesClaim() {
+        return kind == LockKind.EXCLUSIVE || kind == LockKind.READ || (kind == LockKind.SEMAPHORE && reserved == 0);
+    }
+
+    /** Tells whether any number of local callers can hold one claim at the same time. */
+    boolean sharesClaim() {
+        return kind == LockKind.READ;
+    }
+
+    /** Returns the greatest number of claims that one local queue can use at the same time. */
+    int maxClaims() {
+        return sharesClaim() ? 1 : capacity / weight;
     }
 
     /** Tells whether a blocking call ties the hold to its thread. */
@@ -38,7 +48,7 @@ public record LockSpec(String name, LockKind kind, int weight, int capacity, int
         return kind != LockKind.SEMAPHORE;
     }
 
-    public CapacityMismatchException mismatch(int stored) {
+    CapacityMismatchException mismatch(int stored) {
         return new CapacityMismatchException(Names.quote(name) + " is in use as " + describe(stored)
                 + ", but was asked for as " + describe(capacity));
     }

@@ -3,7 +3,7 @@ package dev.baton.internal.codec;
 import dev.baton.LockKind;
 import dev.baton.Owner;
 import dev.baton.spi.Claim;
-import java.util.Iterator;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param pass how often the claim has been passed on inside its process
  * @param queued how many more threads of that process wait behind it
  * @param queuedMillis for how long the first of those had waited
- * @param stall what the holding thread has been waiting for, if for long
+ * @param stalls the long waits of the holding threads for other names. Readers that share a claim can have several
  */
 public record Label(
         Owner owner,
@@ -22,7 +22,7 @@ public record Label(
         int queued,
         List<String> queuedThreads,
         long queuedMillis,
-        @Nullable Stall stall) {
+        List<Stall> stalls) {
     /** A token is the grant number times this, plus the number of the pass. */
     public static final int TOKENS_PER_GRANT = 1024;
 
@@ -30,7 +30,7 @@ public record Label(
     /** One char can take three bytes of UTF-8, and a byte three characters once encoded. */
     private static final int MAX_ENCODED_TEXT = MAX_TEXT * 9;
 
-    private static final int MAX_QUEUED_THREADS = 16;
+    public static final int MAX_QUEUED_THREADS = 16;
 
     /**
      * A holding thread's long wait for another name: one edge of the graph in which deadlocks are cycles.
@@ -52,42 +52,47 @@ public record Label(
         return new Fields.Writer(processFields).add("t", clip(thread));
     }
 
-    public static String finish(
-            Fields.Writer label,
-            LockKind kind,
-            int pass,
-            @Nullable Stall stall,
-            int queued,
-            Iterator<String> queue,
-            long queuedMillis) {
+    /** Returns the first long wait, or null. */
+    public @Nullable Stall stall() {
+        return stalls.isEmpty() ? null : stalls.get(0);
+    }
+
+    /** Returns the stored form. Lists are cut short where they would make it too long. */
+    public String encode(String processFields) {
+        Fields.Writer label = start(processFields, owner.thread());
         if (kind != LockKind.EXCLUSIVE) {
             label.add("k", kind.name());
         }
         if (pass > 0) {
             label.add("n", pass);
         }
-        if (stall != null) {
-            label.add("w", stall.waitId())
-                    .add(stall.exclusive() ? "x" : "r", stall.name())
-                    .add("b", stall.beat());
-        }
         if (queued > 0) {
             label.add("q", queued);
         }
+        Stall first = stall();
+        if (first != null) {
+            label.add("w", first.waitId())
+                    .add(first.exclusive() ? "x" : "r", first.name())
+                    .add("b", first.beat());
+            for (Stall other : stalls.subList(1, stalls.size())) {
+                String text = other.waitId() + (other.exclusive() ? ".x" : ".r") + other.name();
+                if (label.length() + new Fields.Writer("").add("s", text).length() < Claim.MAX_LABEL) {
+                    label.add("s", text);
+                }
+            }
+        }
         int room = Claim.MAX_LABEL - MAX_ENCODED_TEXT - "&o=9999999999999&u=".length();
-        for (int i = 0; i < MAX_QUEUED_THREADS && queue.hasNext() && label.length() <= room; i++) {
+        for (int i = 0; i < Math.min(MAX_QUEUED_THREADS, queuedThreads.size()) && label.length() <= room; i++) {
             if (i == 0) {
                 label.add("o", queuedMillis);
             }
-            label.add("u", clip(queue.next()));
+            label.add("u", clip(queuedThreads.get(i)));
         }
         return label.toString();
     }
 
     public static Label read(String encoded) {
         Fields fields = new Fields(encoded);
-        String waitId = fields.find("w");
-        boolean exclusive = fields.find("x") != null;
         return new Label(
                 owner(fields),
                 kind(fields.text("k")),
@@ -95,9 +100,22 @@ public record Label(
                 (int) fields.number("q"),
                 List.copyOf(fields.all("u")),
                 fields.number("o"),
-                waitId == null
-                        ? null
-                        : new Stall(waitId, fields.text(exclusive ? "x" : "r"), exclusive, fields.number("b")));
+                stalls(fields));
+    }
+
+    private static List<Stall> stalls(Fields fields) {
+        List<Stall> stalls = new ArrayList<>();
+        String waitId = fields.find("w");
+        if (waitId != null) {
+            boolean exclusive = fields.find("x") != null;
+            stalls.add(new Stall(waitId, fields.text(exclusive ? "x" : "r"), exclusive, fields.number("b")));
+        }
+        for (String more : fields.all("s")) {
+            int dot = more.indexOf('.');
+            stalls.add(new Stall(
+                    more.substring(0, dot), more.substring(dot + 2), more.charAt(dot + 1) == 'x', fields.number("b")));
+        }
+        return stalls;
     }
 
     public static Owner owner(Fields fields) {

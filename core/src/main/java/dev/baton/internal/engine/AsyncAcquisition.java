@@ -1,115 +1,187 @@
 package dev.baton.internal.engine;
 
 import dev.baton.Hold;
+import dev.baton.internal.claims.HoldState;
 import dev.baton.internal.claims.LockSpec;
+import dev.baton.internal.claims.Waiter;
 import dev.baton.internal.runtime.Deadline;
+import dev.baton.internal.runtime.Futures;
 import dev.baton.internal.runtime.Moment;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One non-blocking call that takes one or more names, in the order given, all or none. Its stages run one after the
- * other on worker threads, so that users' continuations never run on the store's I/O thread.
+ * A call that does not block. Its holds belong to no thread. After the start, its steps run one after the other on worker
+ * threads, so a user's continuation never runs on a timer or I/O thread.
  */
-final class AsyncAcquisition {
-    private final LockEngine engine;
-    private final List<LockSpec> wants;
-    private final Deadline deadline;
-    private final @Nullable Duration maxHold;
-    private final String threadName;
-    private final List<HoldState> taken = new ArrayList<>(1);
-    private final CompletableFuture<Hold> result = new CompletableFuture<>();
+final class AsyncAcquisition extends Acquisition {
+    /** Completing this in any other way withdraws the call. */
+    final CompletableFuture<Hold> result = new CompletableFuture<>();
 
-    private volatile Runnable withdrawal = () -> {};
+    private final String threadName;
+    private final Map<String, ReentrantHold> outer;
+    private final boolean askHook;
+    private final Runnable proceed = this::proceed;
+
+    /** Counts the waiters of the batch that have no outcome yet, plus one until the batch is fully submitted. */
+    private final AtomicInteger unfinished = new AtomicInteger();
+
+    private volatile List<Waiter> waiting = List.of();
+    private volatile @Nullable Future<?> timer;
+    private @Nullable Throwable origin;
 
     AsyncAcquisition(
-            LockEngine engine, List<LockSpec> wants, Duration wait, @Nullable Duration maxHold, String threadName) {
-        this.engine = engine;
-        this.wants = wants;
-        this.deadline = engine.deadline(wait, false);
-        this.maxHold = maxHold;
+            LockRuntime runtime,
+            List<LockSpec> specs,
+            Duration wait,
+            @Nullable Duration maxHold,
+            String threadName,
+            List<Hold> outer,
+            boolean askHook) {
+        super(runtime, specs, wait, maxHold, false);
         this.threadName = threadName;
+        this.outer = DefaultHold.reentrantByName(runtime, outer);
+        this.askHook = askHook;
     }
 
-    /** Starts, unless the acquire hook refuses. */
-    CompletableFuture<Hold> startChecked() {
+    /**
+     * Starts the call.
+     *
+     * @param callSite is logged if the hold is dropped without being closed. Null means that no user has to close it
+     */
+    CompletableFuture<Hold> start(@Nullable Throwable callSite) {
+        origin = callSite;
+        result.whenComplete((hold, error) -> withdraw());
         try {
-            wants.forEach(want -> engine.settings.hook().beforeAcquireAsync(want.name()));
-        } catch (RuntimeException refused) {
-            return CompletableFuture.failedFuture(refused);
+            begin();
+            submitOrProceed();
+        } catch (Throwable failure) {
+            fail(failure);
         }
-        return start();
-    }
-
-    CompletableFuture<Hold> start() {
-        result.whenComplete((hold, error) -> withdrawal.run());
-        requestNext();
         return result;
     }
 
-    private void requestNext() {
-        Waiter request = new Waiter(engine, wants.get(taken.size()), deadline, threadName, null);
-        LocalQueue line = engine.submit(request);
-        Runnable withdraw = () -> line.withdraw(request, CancellationException::new);
-        withdrawal = withdraw;
-        if (result.isDone()) {
-            withdraw.run();
-        }
-        if (!deadline.isEndless() && !request.outcome.isDone()) {
-            Moment now = engine.scheduler.now();
-            Future<?> timeUp = engine.scheduler.schedule(deadline.waitLeft(now), () -> line.timeUp(request));
-            Future<?> giveUp = engine.scheduler.schedule(deadline.lastChanceLeft(now), () -> line.giveUp(request));
-            request.outcome.thenRun(() -> {
-                timeUp.cancel(false);
-                giveUp.cancel(false);
-            });
-        }
-        request.outcome.thenRun(() -> engine.scheduler.execute(() -> proceed(request)));
-    }
-
-    private void proceed(Waiter request) {
-        withdrawal = () -> {};
-        try {
-            taken.add(request.conclude());
-        } catch (RuntimeException failure) {
-            fail(failure);
+    private void submitOrProceed() {
+        if (isComplete()) {
+            context.scheduler().execute(proceed);
             return;
         }
-        if (taken.size() < wants.size()) {
-            requestNext();
-        } else if (taken.size() > 1 && taken.stream().anyMatch(tenure -> tenure.validNanos() == 0)) {
-            DefaultHold.exitQuietly(taken);
-            taken.clear();
-            requestNext();
+        List<Waiter> waiters = List.copyOf(nextBatch());
+        unfinished.set(waiters.size() + 1);
+        submit();
+        waiting = waiters;
+        if (result.isDone()) {
+            withdraw();
+        }
+        Deadline limits = waiters.get(0).deadline();
+        if (!limits.isEndless() && unfinished.get() > 1) {
+            startTimer(waiters, limits);
+        }
+        waiterFinished();
+    }
+
+    private void startTimer(List<Waiter> waiters, Deadline limits) {
+        Moment now = context.now();
+        if (limits.waitLeft(now) > 0) {
+            timer = context.scheduler().schedule(limits.waitLeft(now), () -> startTimer(waiters, limits));
         } else {
-            deliver();
+            timer = context.scheduler().schedule(limits.lastChanceLeft(now), () -> waiters.forEach(Waiter::giveUp));
+            waiters.forEach(Waiter::timeUp);
         }
     }
 
-    private void fail(RuntimeException failure) {
-        Runnable tell = () -> engine.scheduler.execute(() -> result.completeExceptionally(failure));
-        CompletableFuture<?> givenBack = DefaultHold.exitQuietly(taken);
-        if (givenBack.isDone() || engine.isClosed()) {
+    private void withdraw() {
+        waiting.forEach(waiter -> waiter.fail(CancellationException::new));
+    }
+
+    private void waiterFinished() {
+        if (unfinished.decrementAndGet() == 0) {
+            context.scheduler().execute(proceed);
+        }
+    }
+
+    private void proceed() {
+        try {
+            waiting = List.of();
+            Future<?> running = timer;
+            if (running != null) {
+                running.cancel(false);
+            }
+            if (result.isDone()) {
+                rollBack();
+                return;
+            }
+            collect();
+            if (isComplete()) {
+                deliver(finish());
+            } else {
+                submitOrProceed();
+            }
+        } catch (Throwable failure) {
+            fail(failure);
+        }
+    }
+
+    private void deliver(DefaultHold handle) {
+        if (origin != null && !started.isEmpty()) {
+            handle.warnIfDropped(origin);
+        }
+        if (!result.complete(handle)) {
+            rollBack();
+        }
+    }
+
+    /** The caller hears of a failure only when what the call took is free again, unless the store is slow to say so. */
+    private void fail(Throwable failure) {
+        if (result.isDone() && !result.isCompletedExceptionally() && isComplete()) {
+            return; // The heap ran out while the hold was delivered. The user has it, so it must stay.
+        }
+        CompletableFuture<?> givenBack = rollBack();
+        long grace = deadline.graceAfter(failure, context.now());
+        if (givenBack.isDone() || grace <= 0) {
             result.completeExceptionally(failure);
         } else {
-            givenBack.thenRun(tell);
-            engine.scheduler.schedule(deadline.graceAfter(failure, engine.scheduler.now()), tell);
+            Futures.runWhenDone(context.scheduler(), givenBack, grace, () -> result.completeExceptionally(failure));
         }
     }
 
-    private void deliver() {
-        if (maxHold != null) {
-            for (HoldState tenure : taken) {
-                tenure.limitTo(maxHold);
-            }
+    @Override
+    @Nullable
+    ReentrantHold reenter(LockSpec spec) {
+        ReentrantHold hold = spec.threadOwned() ? outer.get(spec.name()) : null;
+        if (hold == null) {
+            return null;
         }
-        if (!result.complete(new DefaultHold(taken))) {
-            DefaultHold.exitQuietly(taken);
+        if (!hold.isValid() && hold.state.lossReason() != null) {
+            throw hold.state.lostError("");
         }
+        if (spec.exclusive() && !hold.state.spec().exclusive()) {
+            throw new IllegalStateException("This call runs inside a read hold of the " + spec
+                    + ", so it would wait for itself to write. Take the write lock outside the read lock.");
+        }
+        return hold.enter() ? hold : null;
+    }
+
+    @Override
+    void checkWithHook(LockSpec spec) {
+        if (askHook) {
+            context.settings().hook().beforeAcquireAsync(spec.name());
+        }
+    }
+
+    @Override
+    Waiter newWaiter(LockSpec spec, Deadline limits) {
+        return new Waiter(spec, limits, context.now(), threadName, null, false, this::waiterFinished);
+    }
+
+    @Override
+    ReentrantHold adopt(HoldState granted) {
+        return new ReentrantHold(granted, null);
     }
 }

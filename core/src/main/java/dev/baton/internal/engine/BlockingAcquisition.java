@@ -1,120 +1,176 @@
 package dev.baton.internal.engine;
 
+import dev.baton.Hold;
 import dev.baton.LockTimeoutException;
+import dev.baton.internal.claims.HoldOwner;
+import dev.baton.internal.claims.HoldState;
 import dev.baton.internal.claims.LockSpec;
+import dev.baton.internal.claims.Waiter;
 import dev.baton.internal.runtime.ClientIdentity;
 import dev.baton.internal.runtime.Deadline;
 import dev.baton.internal.runtime.Futures;
+import dev.baton.spi.AcquireHook;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** One blocking call that takes one or more names, in the order given, all or none. */
-final class BlockingAcquisition {
-    private final LockEngine engine;
-    private final Deadline deadline;
-    private final ThreadHolds holds;
+/** A call whose thread waits. Its holds belong to that thread and are reentrant, except for permits. */
+final class BlockingAcquisition extends Acquisition {
+    /** A reader has asked for the write lock. The calls that start with "try" answer this with false or empty. */
+    private static final class UpgradeRefusedException extends IllegalStateException {
+        private static final long serialVersionUID = 1L;
 
-    BlockingAcquisition(LockEngine engine, Deadline deadline) {
-        this.engine = engine;
-        this.deadline = deadline;
-        this.holds = ThreadHolds.ofCurrentThread(engine);
+        UpgradeRefusedException(LockSpec spec) {
+            super("This thread holds the " + spec
+                    + " for reading, so it would wait for itself to write. Release the read lock first.");
+        }
     }
 
-    List<HoldState> take(List<LockSpec> wants, @Nullable Duration maxHold) throws InterruptedException {
+    private final ThreadHolds threadHolds;
+    private boolean interrupted;
+
+    BlockingAcquisition(
+            LockRuntime runtime,
+            List<LockSpec> specs,
+            Duration wait,
+            @Nullable Duration maxHold,
+            boolean interruptible) {
+        super(runtime, specs, wait, maxHold, interruptible);
+        this.threadHolds = ThreadHolds.ofCurrentThread(runtime.threadHolds());
+    }
+
+    /** Returns null if the lock is busy. */
+    @Nullable
+    Hold tryAcquire(boolean returnedToUser) throws InterruptedException {
+        try {
+            return acquire(returnedToUser);
+        } catch (LockTimeoutException | UpgradeRefusedException busy) {
+            return null;
+        }
+    }
+
+    Hold acquire(boolean returnedToUser) throws InterruptedException {
         if (deadline.interruptible() && Thread.interrupted()) {
             throw new InterruptedException();
         }
-        List<HoldState> taken = new ArrayList<>(wants.size());
         try {
-            while (!takeAll(wants, taken)) {
-                DefaultHold.exitQuietly(taken);
-                taken.clear();
-            }
-            for (HoldState tenure : taken) {
-                if (tenure.entries() == 1) {
-                    begin(tenure, maxHold);
+            begin();
+            while (!isComplete()) {
+                List<Waiter> waiters = nextBatch();
+                submit();
+                for (Waiter waiter : waiters) {
+                    await(waiter);
                 }
+                collect();
             }
-            return taken;
+            DefaultHold handle = finish();
+            started.forEach(hold -> showToHook(hold, returnedToUser));
+            if (!specs.get(0).threadOwned()) {
+                handle.warnIfDropped(DefaultHold.origin());
+            }
+            return handle;
         } catch (Throwable failure) {
-            Futures.awaitUninterruptibly(
-                    DefaultHold.exitQuietly(taken), deadline.graceAfter(failure, engine.scheduler.now()));
+            Futures.awaitUninterruptibly(rollBack(), deadline.graceAfter(failure, context.now()));
             throw failure;
-        }
-    }
-
-    /** Returns false if an earlier name was lost during the wait for a later one. */
-    private boolean takeAll(List<LockSpec> wants, List<HoldState> taken) throws InterruptedException {
-        for (LockSpec want : wants) {
-            taken.add(want.threadOwned() ? enter(want) : await(want, null));
-        }
-        return taken.size() == 1 || taken.stream().allMatch(tenure -> tenure.validNanos() > 0);
-    }
-
-    private void begin(HoldState tenure, @Nullable Duration maxHold) {
-        if (maxHold != null) {
-            tenure.limitTo(maxHold);
-        }
-        engine.settings.hook().afterAcquire(() -> DefaultHold.keep(tenure));
-    }
-
-    private HoldState enter(LockSpec want) throws InterruptedException {
-        HoldState same = holds.find(want.name(), want.exclusive());
-        if (same != null) {
-            same.requireValid();
-            return same.reenter();
-        }
-        HoldState other = holds.find(want.name(), !want.exclusive());
-        if (other == null) {
-            return holds.add(await(want, holds));
-        }
-        if (want.exclusive()) {
-            throw new IllegalStateException("This thread holds the " + want
-                    + " for reading, and would wait for itself to write: release the read lock first");
-        }
-        return holds.add(other.joinAsReader(want));
-    }
-
-    private HoldState await(LockSpec want, @Nullable ThreadHolds owner) throws InterruptedException {
-        engine.settings.hook().beforeAcquire(want.name());
-        Waiter request = new Waiter(engine, want, deadline, ClientIdentity.nameOf(holds.thread), owner);
-        LocalQueue line = engine.submit(request);
-        try {
-            if (!request.outcome.isDone()) {
-                awaitOutcome(request, line);
-            }
-            return request.conclude();
-        } catch (InterruptedException interrupted) {
-            line.cancel(request);
-            throw interrupted;
-        } catch (LockTimeoutException busy) {
-            Futures.awaitUninterruptibly(line.lastRelease(), deadline.graceAfter(busy, engine.scheduler.now()));
-            throw busy;
         } finally {
-            engine.deadlocks.clear(holds);
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 
-    private void awaitOutcome(Waiter request, LocalQueue line) throws InterruptedException {
-        engine.forGrants.briefly(request.outcome);
-        boolean mayDeadlock = request.owner != null && !holds.isEmpty();
-        if (mayDeadlock
-                && waitLeft() > DeadlockDetector.PATIENCE
-                && !deadline.await(request.outcome, DeadlockDetector.PATIENCE)) {
-            engine.deadlocks.suspect(holds, request, line);
+    private void showToHook(ReentrantHold hold, boolean returnedToUser) {
+        AcquireHook hook = context.settings().hook();
+        hook.afterAcquire(() -> DefaultHold.keep(runtime, hold));
+        hold.whenUserIsDone(hook.onHold(new DefaultHold(runtime, hold.asList, false), returnedToUser));
+    }
+
+    @Override
+    @Nullable
+    ReentrantHold reenter(LockSpec spec) {
+        if (!spec.threadOwned()) {
+            return null;
         }
-        if (deadline.await(request.outcome, waitLeft())) {
+        ReentrantHold same = threadHolds.findValid(spec.name(), spec.exclusive(), specs);
+        if (same != null && same.enter()) {
+            return same;
+        }
+        ReentrantHold otherMode = threadHolds.findValid(spec.name(), !spec.exclusive(), specs);
+        if (otherMode == null) {
+            return null;
+        }
+        if (spec.exclusive()) {
+            throw new UpgradeRefusedException(spec);
+        }
+        ReentrantHold reader = adopt(otherMode.state.addReader(spec));
+        started.add(reader);
+        return reader;
+    }
+
+    @Override
+    void checkWithHook(LockSpec spec) {
+        context.settings().hook().beforeAcquire(spec.name());
+    }
+
+    @Override
+    Waiter newWaiter(LockSpec spec, Deadline limits) {
+        Thread thread = threadHolds.owner.thread;
+        HoldOwner owner = spec.threadOwned() ? threadHolds.owner : null;
+        return new Waiter(spec, limits, context.now(), ClientIdentity.nameOf(thread), owner, true, () -> wake(thread));
+    }
+
+    private static void wake(Thread thread) {
+        if (!thread.equals(Thread.currentThread())) {
+            LockSupport.unpark(thread);
+        }
+    }
+
+    @Override
+    ReentrantHold adopt(HoldState granted) {
+        return granted.spec().threadOwned() ? threadHolds.add(granted) : new ReentrantHold(granted, null);
+    }
+
+    private void await(Waiter waiter) throws InterruptedException {
+        if (waiter.isDone()) {
             return;
         }
-        line.timeUp(request);
-        if (!deadline.await(request.outcome, deadline.lastChanceLeft(engine.scheduler.now()))) {
-            line.giveUp(request);
+        runtime.grantSpin().until(waiter::isDoneOrInvited);
+        Deadline limits = waiter.deadline();
+        try {
+            if (waiter.spec().threadOwned()
+                    && !threadHolds.isEmpty()
+                    && limits.waitLeft(context.now()) > DeadlockDetector.LONG_WAIT
+                    && !park(waiter, DeadlockDetector.LONG_WAIT)) {
+                runtime.deadlocks().watch(threadHolds, waiter);
+            }
+            if (!park(waiter, limits.waitLeft(context.now()))) {
+                waiter.timeUp();
+                if (!park(waiter, limits.lastChanceLeft(context.now()))) {
+                    waiter.giveUp();
+                }
+            }
+        } finally {
+            runtime.deadlocks().stopWatching(threadHolds);
         }
     }
 
-    private long waitLeft() {
-        return deadline.waitLeft(engine.scheduler.now());
+    /** Returns whether the waiter got its outcome within this time. */
+    private boolean park(Waiter waiter, long nanos) throws InterruptedException {
+        long start = System.nanoTime();
+        while (true) {
+            waiter.acceptInvitation();
+            long left = nanos - (System.nanoTime() - start);
+            if (waiter.isDone() || left <= 0) {
+                return waiter.isDone();
+            }
+            if (Thread.interrupted()) {
+                if (deadline.interruptible()) {
+                    throw new InterruptedException();
+                }
+                interrupted = true;
+            }
+            LockSupport.parkNanos(waiter.spec(), left);
+        }
     }
 }

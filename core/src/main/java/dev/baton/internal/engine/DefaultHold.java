@@ -2,90 +2,97 @@ package dev.baton.internal.engine;
 
 import dev.baton.Hold;
 import dev.baton.LockLostException;
+import dev.baton.internal.claims.HoldState;
+import dev.baton.internal.runtime.ClientContext;
 import dev.baton.internal.runtime.Futures;
-import dev.baton.support.Durations;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
-/** One entry into each of one or more tenures: what a user gets as a {@link Hold}. */
+/** What a user gets as a {@link Hold}: one entry into the hold of each name that the call asked for. */
 final class DefaultHold implements Hold {
-    private final List<HoldState> tenures;
-    private final boolean kept;
+    private final LockRuntime runtime;
+    private final List<ReentrantHold> holds;
+    private final boolean framework;
+
+    /** It is also the key of this handle's loss callbacks, which must not keep the handle itself reachable. */
     private final AtomicBoolean closed = new AtomicBoolean();
-    private volatile boolean watched;
+
+    private volatile boolean hasCallbacks;
     private volatile boolean lostBeforeClose;
 
-    DefaultHold(List<HoldState> tenures) {
-        this(tenures, false);
+    DefaultHold(LockRuntime runtime, List<ReentrantHold> holds, boolean framework) {
+        this.runtime = runtime;
+        this.holds = holds;
+        this.framework = framework;
     }
 
-    private DefaultHold(List<HoldState> tenures, boolean kept) {
-        this.tenures = tenures;
-        this.kept = kept;
+    /** Returns a further entry for a framework, which {@code unlock()} cannot undo. */
+    static DefaultHold keep(LockRuntime runtime, ReentrantHold hold) {
+        DefaultHold handle = new DefaultHold(runtime, hold.asList, true);
+        hold.enterForFramework();
+        return handle;
     }
 
-    /** Returns a further entry, which {@code unlock()} cannot undo. */
-    static DefaultHold keep(HoldState tenure) {
-        tenure.kept++;
-        return new DefaultHold(List.of(tenure.reenter()), true);
-    }
-
-    /**
-     * Undoes one entry into each tenure, last first, and waits for the store for at most one request timeout.
-     *
-     * @throws LockLostException after all that, if any of them was lost
-     */
-    static void exit(List<HoldState> tenures) {
-        CompletableFuture<?> settled = exitQuietly(tenures);
-        if (!settled.isDone()) {
-            LockEngine engine = tenures.get(0).engine;
-            engine.forReleases.briefly(settled);
-            Futures.awaitUninterruptibly(
-                    settled, engine.settings.requestTimeout().toNanos());
+    /** Returns what an asynchronous call inside these handles may re-enter. A write hold wins over a read hold. */
+    static Map<String, ReentrantHold> reentrantByName(LockRuntime runtime, List<Hold> handles) {
+        if (handles.isEmpty()) {
+            return Map.of();
         }
-        for (HoldState tenure : tenures) {
-            if (tenure.isLost()) {
-                throw tenure.lostError();
+        Map<String, ReentrantHold> found = new HashMap<>();
+        for (Hold candidate : handles) {
+            if (candidate instanceof DefaultHold handle
+                    && handle.runtime.queues() == runtime.queues()
+                    && !handle.closed.get()) {
+                handle.holds.stream()
+                        .filter(hold -> hold.owner == null && hold.state.spec().threadOwned())
+                        .forEach(hold -> found.merge(
+                                hold.state.spec().name(),
+                                hold,
+                                (a, b) -> a.state.spec().exclusive() ? a : b));
             }
         }
+        return found;
     }
 
-    static CompletableFuture<?> exitQuietly(List<HoldState> tenures) {
-        CompletableFuture<?> settled = Futures.DONE;
-        for (int i = tenures.size() - 1; i >= 0; i--) {
-            CompletableFuture<?> next = tenures.get(i).exit();
-            settled = settled.isDone() ? next : CompletableFuture.allOf(settled, next);
-        }
-        return settled;
+    /** Records the current stack, for {@link #warnIfDropped}. */
+    static Throwable origin() {
+        return new Exception("The hold was asked for here");
+    }
+
+    void warnIfDropped(Throwable origin) {
+        holds.get(0).state.warnIfDropped(this, origin);
+    }
+
+    @Override
+    public long token() {
+        return holds.size() == 1 ? holds.get(0).state.token() : Hold.super.token();
     }
 
     @Override
     public Map<String, Long> tokens() {
-        if (tenures.size() == 1) {
-            return Map.of(tenures.get(0).want.name(), tenures.get(0).token);
-        }
         Map<String, Long> tokens = new LinkedHashMap<>();
-        tenures.forEach(tenure -> tokens.put(tenure.want.name(), tenure.token));
+        holds.forEach(hold -> tokens.put(hold.state.spec().name(), hold.state.token()));
         return Collections.unmodifiableMap(tokens);
     }
 
     @Override
     public boolean isExclusive() {
-        return tenures.get(0).want.exclusive();
+        return holds.get(0).state.spec().exclusive();
     }
 
     @Override
     public Duration validFor() {
-        long least = Durations.FOREVER.toNanos();
-        for (HoldState tenure : tenures) {
-            least = Math.min(least, tenure.validNanos());
+        long least = Long.MAX_VALUE;
+        for (ReentrantHold hold : holds) {
+            least = Math.min(least, hold.state.validNanos());
         }
         return closed.get() ? Duration.ZERO : Duration.ofNanos(least);
     }
@@ -93,84 +100,116 @@ final class DefaultHold implements Hold {
     @Override
     public void onLost(Runnable callback) {
         Objects.requireNonNull(callback, "callback");
-        watched = true;
+        hasCallbacks = true;
         if (closed.get() && !lostBeforeClose) {
             return;
         }
-        AtomicBoolean told = new AtomicBoolean();
-        tenures.forEach(tenure -> tenure.onLost(this, () -> {
-            if (told.compareAndSet(false, true)) {
+        AtomicBoolean called = new AtomicBoolean();
+        Runnable once = () -> {
+            if (called.compareAndSet(false, true)) {
                 callback.run();
             }
-        }));
+        };
+        holds.forEach(hold -> hold.state.addLossCallback(closed, once));
     }
 
     @Override
     public void close() {
-        ThreadHolds owner = tenures.get(0).owner;
-        if (owner != null && !closed.get() && !owner.thread.equals(Thread.currentThread())) {
-            throw new IllegalMonitorStateException("The " + tenures.get(0).want + " belongs to another thread");
-        }
-        if (!closed.compareAndSet(false, true)) {
+        if (!markClosed()) {
             return;
         }
-        if (kept) {
-            tenures.get(0).kept--;
-        }
         try {
-            exit(stillEntered());
+            exitAndWait(runtime, holds, framework);
         } catch (LockLostException lost) {
             lostBeforeClose = true;
             throw lost;
         }
-        if (watched) {
-            tenures.forEach(tenure -> tenure.forgetCallbacksOf(this));
-        }
+        removeCallbacks();
     }
 
     @Override
     public CompletableFuture<Void> closeAsync() {
+        try {
+            if (!markClosed()) {
+                return CompletableFuture.completedFuture(null);
+            }
+        } catch (IllegalMonitorStateException wrongThread) {
+            return CompletableFuture.failedFuture(wrongThread);
+        }
+        CompletableFuture<?> free = exit(holds, framework, false);
+        LockLostException lost = firstLoss(holds);
+        lostBeforeClose = lost != null;
+        removeCallbacks();
+        if (free.isDone()) {
+            return lost == null ? CompletableFuture.completedFuture(null) : CompletableFuture.failedFuture(lost);
+        }
         CompletableFuture<Void> result = new CompletableFuture<>();
-        ThreadHolds owner = tenures.get(0).owner;
-        if (owner != null && !closed.get() && !owner.thread.equals(Thread.currentThread())) {
-            return CompletableFuture.failedFuture(
-                    new IllegalMonitorStateException("The " + tenures.get(0).want + " belongs to another thread"));
-        }
-        if (!closed.compareAndSet(false, true)) {
-            return CompletableFuture.completedFuture(null);
-        }
-        if (kept) {
-            tenures.get(0).kept--;
-        }
-        LockEngine engine = tenures.get(0).engine;
-        CompletableFuture<?> released = exitQuietly(stillEntered());
-        Runnable finish = () -> engine.scheduler.execute(() -> tenures.stream()
-                .filter(HoldState::isLost)
-                .findFirst()
-                .ifPresentOrElse(lost -> result.completeExceptionally(lost.lostError()), () -> result.complete(null)));
-        Future<?> timeout =
-                engine.scheduler.schedule(engine.settings.requestTimeout().toNanos(), finish);
-        released.thenRun(() -> {
-            timeout.cancel(false);
-            finish.run();
+        ClientContext context = runtime.context();
+        Futures.runWhenDone(context.scheduler(), free, context.requestTimeoutNanos(), () -> {
+            runtime.queues().releaseReturned(holds.get(0).state.spec());
+            if (lost == null) {
+                result.complete(null);
+            } else {
+                result.completeExceptionally(lost);
+            }
         });
         return result;
     }
 
-    /** A thread may have undone this handle's entry with {@code unlock()}. */
-    private List<HoldState> stillEntered() {
-        for (HoldState tenure : tenures) {
-            if (tenure.entries() <= tenure.kept) {
-                return tenures.stream().filter(t -> t.entries() > t.kept).toList();
+    /** Returns false if the handle was closed before. */
+    private boolean markClosed() {
+        ThreadHolds thread = holds.get(0).owner;
+        if (thread != null && !closed.get() && !thread.owner.thread.equals(Thread.currentThread())) {
+            throw new IllegalMonitorStateException("The " + holds.get(0).state.spec() + " belongs to another thread");
+        }
+        return closed.compareAndSet(false, true);
+    }
+
+    private void removeCallbacks() {
+        if (hasCallbacks) {
+            holds.forEach(hold -> hold.state.removeLossCallbacks(closed));
+        }
+    }
+
+    /**
+     * Undoes one entry into each hold, and waits for the store for at most one request timeout.
+     *
+     * @throws LockLostException after all that, if any of the holds was lost
+     */
+    static void exitAndWait(LockRuntime runtime, List<ReentrantHold> holds, boolean framework) {
+        CompletableFuture<?> free = exit(holds, framework, true);
+        if (!free.isDone()) {
+            runtime.releaseSpin().until(free::isDone);
+            Futures.awaitUninterruptibly(free, runtime.context().requestTimeoutNanos());
+            runtime.queues().releaseReturned(holds.get(0).state.spec());
+        }
+        LockLostException lost = firstLoss(holds);
+        if (lost != null) {
+            throw lost;
+        }
+    }
+
+    private static CompletableFuture<?> exit(List<ReentrantHold> holds, boolean framework, boolean mayBlock) {
+        CompletableFuture<?> free = Futures.DONE;
+        for (int i = holds.size() - 1; i >= 0; i--) {
+            free = Futures.both(free, holds.get(i).exit(framework, mayBlock));
+        }
+        return free;
+    }
+
+    private static @Nullable LockLostException firstLoss(List<ReentrantHold> holds) {
+        for (ReentrantHold hold : holds) {
+            if (hold.state.lossReason() != null) {
+                return hold.state.lostError("");
             }
         }
-        return tenures;
+        return null;
     }
 
     @Override
     public String toString() {
-        HoldState first = tenures.get(0);
-        return "Hold of the " + first.want + " with token " + first.token
-                + (tenures.size() > 1 ? ", and of " + (tenures.size() - 1) + " more" : "");
+        HoldState first = holds.get(0).state;
+        return "Hold of the " + first.spec() + " with token " + first.token()
+                + (holds.size() > 1 ? ", and of " + (holds.size() - 1) + " more" : "");
     }
 }

@@ -2,14 +2,15 @@ package dev.baton.internal.engine;
 
 import dev.baton.DistributedLock;
 import dev.baton.Hold;
-import dev.baton.LockTimeoutException;
+import dev.baton.LimitExceededException;
 import dev.baton.internal.claims.LockSpec;
 import dev.baton.internal.runtime.ClientIdentity;
+import dev.baton.spi.StoredClaim;
 import dev.baton.support.Durations;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
@@ -17,95 +18,111 @@ import java.util.concurrent.locks.Condition;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Every kind of {@link DistributedLock}. They differ only in what they want, and keep no state of their own. */
+/**
+ * Every kind of {@link DistributedLock}. The kinds differ only in their specs.
+ *
+ * @param outer the holds that asynchronous calls may re-enter
+ */
 record DefaultLock(
-        LockEngine engine, List<LockSpec> wants, @Nullable Duration maxHold) implements DistributedLock {
+        LockRuntime runtime, List<LockSpec> specs, @Nullable Duration maxHold, List<Hold> outer)
+        implements DistributedLock {
+    private static final int MAX_NAMES = 10_000;
 
-    @Override
-    public DefaultHold acquire(Duration wait) throws InterruptedException {
-        return new DefaultHold(take(wait, true));
-    }
-
-    @Override
-    public CompletableFuture<Hold> acquireAsync(Duration wait) {
-        return new AsyncAcquisition(engine, wants, wait, maxHold, ClientIdentity.nameOf(Thread.currentThread()))
-                .startChecked();
-    }
-
-    @Override
-    public <T extends @Nullable Object> CompletableFuture<T> callAsync(
-            Duration wait, Function<? super Hold, ? extends CompletionStage<T>> body) {
-        Objects.requireNonNull(body, "body");
-        return AsyncCall.run(acquireAsync(wait), body);
-    }
-
-    @Override
-    public DistributedLock reentering(List<Hold> outer) {
-        return this;
-    }
-
-    @Override
-    public List<String> names() {
-        return wants.stream().map(LockSpec::name).toList();
-    }
-
-    @Override
-    public boolean isLocked() {
-        return wants.stream()
-                .anyMatch(spec -> engine.calls.once(() -> engine.store.inspect(spec.name())).stream()
-                        .anyMatch(stored -> stored.grant() != 0
-                                && (stored.claim().weight() == stored.claim().capacity()) == spec.exclusive()));
-    }
-
-    @Override
-    public void lock() {
-        takeUninterruptibly(Durations.FOREVER);
-    }
-
-    @Override
-    public void lockInterruptibly() throws InterruptedException {
-        take(Durations.FOREVER, true);
-    }
-
-    @Override
-    public boolean tryLock() {
-        try {
-            takeUninterruptibly(Duration.ZERO);
-            return true;
-        } catch (LockTimeoutException busy) {
-            return false;
+    DefaultLock {
+        if (specs.size() > MAX_NAMES) {
+            throw new LimitExceededException(
+                    "names per multi-lock",
+                    "A multi-lock takes at most " + MAX_NAMES + " names, but " + specs.size()
+                            + " were given. Split the work, or lock one name that stands for all of them.");
         }
     }
 
     @Override
-    public boolean tryLock(long time, TimeUnit unit) throws InterruptedException {
-        return tryAcquire(Duration.ofNanos(unit.toNanos(time))).isPresent();
+    public List<String> names() {
+        return specs.stream().map(LockSpec::name).toList();
     }
 
-    private List<HoldState> take(Duration wait, boolean interruptible) throws InterruptedException {
-        return new BlockingAcquisition(engine, engine.deadline(wait, interruptible)).take(wants, maxHold);
+    @Override
+    public Hold acquire(Duration wait) throws InterruptedException {
+        return blocking(wait, true).acquire(true);
     }
 
-    private void takeUninterruptibly(Duration wait) {
+    @Override
+    public Optional<Hold> tryAcquire(Duration wait) throws InterruptedException {
+        return Optional.ofNullable(blocking(wait, true).tryAcquire(true));
+    }
+
+    @Override
+    public void lock() {
         try {
-            take(wait, false);
+            blocking(Durations.FOREVER, false).acquire(false);
         } catch (InterruptedException e) {
             throw new AssertionError("An uninterruptible wait was interrupted", e);
         }
     }
 
     @Override
-    public void unlock() {
-        ThreadHolds holds = ThreadHolds.ofCurrentThread(engine);
-        List<HoldState> tenures = new ArrayList<>(wants.size());
-        for (LockSpec want : wants) {
-            HoldState tenure = holds.find(want.name(), want.exclusive());
-            if (tenure == null || tenure.entries() <= tenure.kept) {
-                throw new IllegalMonitorStateException("This thread does not hold the " + want);
-            }
-            tenures.add(tenure);
+    public void lockInterruptibly() throws InterruptedException {
+        blocking(Durations.FOREVER, true).acquire(false);
+    }
+
+    @Override
+    public boolean tryLock() {
+        try {
+            return blocking(Duration.ZERO, false).tryAcquire(false) != null;
+        } catch (InterruptedException e) {
+            throw new AssertionError("An uninterruptible wait was interrupted", e);
         }
-        DefaultHold.exit(tenures);
+    }
+
+    @Override
+    public boolean tryLock(long time, TimeUnit unit) throws InterruptedException {
+        return blocking(Duration.ofNanos(unit.toNanos(time)), true).tryAcquire(false) != null;
+    }
+
+    private BlockingAcquisition blocking(Duration wait, boolean interruptible) {
+        return new BlockingAcquisition(runtime, specs, wait, maxHold, interruptible);
+    }
+
+    @Override
+    public CompletableFuture<Hold> acquireAsync(Duration wait) {
+        return HoldFuture.of(async(wait).start(DefaultHold.origin()));
+    }
+
+    @Override
+    public <T extends @Nullable Object> CompletableFuture<T> callAsync(
+            Duration wait, Function<? super Hold, ? extends CompletionStage<T>> body) {
+        Objects.requireNonNull(body, "body");
+        AsyncAcquisition acquisition = async(wait);
+        // The body is attached before the start, so that it never runs on the caller's thread.
+        CompletableFuture<T> result = AsyncCall.run(acquisition.result, body);
+        acquisition.start(null);
+        return result;
+    }
+
+    private AsyncAcquisition async(Duration wait) {
+        String threadName = ClientIdentity.nameOf(Thread.currentThread());
+        return new AsyncAcquisition(runtime, specs, wait, maxHold, threadName, outer, true);
+    }
+
+    @Override
+    public void unlock() {
+        ThreadHolds holds = ThreadHolds.ofCurrentThread(runtime.threadHolds());
+        if (specs.size() == 1) {
+            // This path allocates nothing before the release, so a full heap cannot leave the lock held.
+            DefaultHold.exitAndWait(runtime, entered(holds, specs.get(0)).asList, false);
+        } else {
+            DefaultHold.exitAndWait(
+                    runtime, specs.stream().map(spec -> entered(holds, spec)).toList(), false);
+        }
+    }
+
+    private static ReentrantHold entered(ThreadHolds holds, LockSpec spec) {
+        ReentrantHold hold = holds.find(spec.name(), spec.exclusive());
+        if (hold == null || hold.userEntries() == 0) {
+            throw new IllegalMonitorStateException("This thread does not hold the " + spec);
+        }
+        return hold;
     }
 
     @Override
@@ -115,16 +132,30 @@ record DefaultLock(
 
     @Override
     public int getHoldCount() {
-        ThreadHolds holds = ThreadHolds.ofCurrentThread(engine);
+        ThreadHolds holds = ThreadHolds.ofCurrentThread(runtime.threadHolds());
         int count = Integer.MAX_VALUE;
-        for (LockSpec want : wants) {
-            HoldState tenure = holds.find(want.name(), want.exclusive());
-            if (tenure == null || tenure.validNanos() == 0) {
-                return 0;
+        for (LockSpec spec : specs) {
+            ReentrantHold hold = holds.find(spec.name(), spec.exclusive());
+            if (hold != null && !hold.isValid()) {
+                hold.userIsDone();
+                count = 0;
             }
-            count = Math.min(count, tenure.entries());
+            // A hold that only a framework keeps open still belongs to this thread, and counts once.
+            count = hold == null ? 0 : Math.min(count, Math.max(1, hold.userEntries()));
         }
         return count;
+    }
+
+    @Override
+    public boolean isLocked() {
+        return specs.stream().anyMatch(this::isLocked);
+    }
+
+    private boolean isLocked(LockSpec spec) {
+        return runtime.context().calls().once(() -> runtime.store().inspect(spec.name())).stream()
+                .filter(stored -> stored.grant() != 0)
+                .map(StoredClaim::claim)
+                .anyMatch(claim -> (claim.weight() == claim.capacity()) == spec.exclusive());
     }
 
     @Override
@@ -133,16 +164,21 @@ record DefaultLock(
             throw new IllegalArgumentException(
                     "The maximum hold time must be positive, but is " + Durations.format(limit));
         }
-        return new DefaultLock(engine, wants, Durations.cap(limit));
+        return new DefaultLock(runtime, specs, Durations.cap(limit), outer);
+    }
+
+    @Override
+    public DistributedLock reentering(List<Hold> holds) {
+        return new DefaultLock(runtime, specs, maxHold, List.copyOf(holds));
     }
 
     @Override
     public Condition newCondition() {
-        throw new UnsupportedOperationException("A distributed lock has no conditions; a latch may serve instead");
+        throw new UnsupportedOperationException("A distributed lock has no conditions. Use a latch instead.");
     }
 
     @Override
     public String toString() {
-        return wants.size() == 1 ? wants.get(0).toString() : wants.toString();
+        return specs.size() == 1 ? specs.get(0).toString() : specs.toString();
     }
 }

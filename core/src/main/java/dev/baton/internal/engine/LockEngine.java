@@ -2,7 +2,10 @@ package dev.baton.internal.engine;
 
 import dev.baton.DistributedLock;
 import dev.baton.Hold;
+import dev.baton.internal.claims.ClaimRegistry;
+import dev.baton.internal.claims.LocalQueues;
 import dev.baton.internal.claims.LockSpec;
+import dev.baton.internal.runtime.ClientContext;
 import dev.baton.internal.runtime.ClientIdentity;
 import dev.baton.internal.runtime.EventPublisher;
 import dev.baton.internal.runtime.Futures;
@@ -11,98 +14,78 @@ import dev.baton.internal.runtime.Moment;
 import dev.baton.internal.runtime.Scheduler;
 import dev.baton.internal.runtime.Settings;
 import dev.baton.internal.runtime.StoreCalls;
+import dev.baton.internal.runtime.SystemScheduler;
 import dev.baton.spi.Store;
 import dev.baton.spi.StoreContext;
 import dev.baton.spi.StoreFactory;
-import dev.baton.support.AsyncLogger;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** The parts of one client, wired together, and their shutdown. Requests enter at {@link #submit}. */
+/** Connects the parts of one client to each other and to the store, and closes them in the right order. */
 public final class LockEngine implements Engine {
     private static final long SHUTDOWN_POLL = TimeUnit.MILLISECONDS.toNanos(2);
 
-    final Settings settings;
-    final Scheduler scheduler;
-    final ClientIdentity identity;
-    final EventPublisher events;
-    final LeaseRenewer keeper;
-    final ClaimReleaser releaser;
-    final SpinWait forGrants = new SpinWait();
-    final SpinWait forReleases = new SpinWait();
-    final StoreCalls calls;
-    final DeadlockDetector deadlocks;
+    private final ClientContext context;
+    private final ClaimRegistry registry = new ClaimRegistry();
+    private final Store store;
+    private final LocalQueues queues;
+    private final LockRuntime runtime;
 
-    @SuppressWarnings("ThreadLocalUsage") // Re-entry is per client, and a thread has an entry only while it holds.
-    final ThreadLocal<ThreadHolds> threadHolds = new ThreadLocal<>();
-
-    final Store store;
-
-    final Lifecycle lifecycle = new Lifecycle();
-
-    private final Map<Object, LocalQueue> lines = new ConcurrentHashMap<>();
-
-    public LockEngine(StoreFactory factory, Settings settings, Scheduler scheduler, boolean lookOnly) {
-        this.settings = settings;
-        this.scheduler = scheduler;
-        this.identity = new ClientIdentity(settings.application());
-        this.events = new EventPublisher(settings.listeners(), scheduler);
-        keeper = new LeaseRenewer(this);
-        releaser = new ClaimReleaser(this);
-        deadlocks = new DeadlockDetector(this);
-        this.calls = new StoreCalls(settings, scheduler, lifecycle, events);
-        this.store = factory.open(new StoreContext(
-                settings.namespace(),
-                identity.clientId(),
-                settings.lease(),
-                settings.requestTimeout(),
-                lookOnly,
-                keeper));
-    }
-
-    /** Puts a request in its line, and returns that line. Requests that may be passed a claim share one per name. */
-    LocalQueue submit(Waiter request) {
-        Object key = request.want.passes() ? request.want.name() : request;
-        while (true) {
-            LocalQueue line = lines.computeIfAbsent(key, k -> new LocalQueue(this, k));
-            if (line.join(request)) {
-                return line;
-            }
+    /** Opens the store, with the real clocks and threads. */
+    public static LockEngine open(StoreFactory factory, Settings settings, boolean lookOnly) {
+        Scheduler scheduler = new SystemScheduler(settings.executor());
+        try {
+            ClientIdentity identity = new ClientIdentity(settings.application(), ClientIdentity.freshRandomness());
+            return new LockEngine(factory, ClientContext.of(settings, scheduler, identity), lookOnly);
+        } catch (RuntimeException | Error e) {
+            scheduler.close();
+            throw e;
         }
     }
 
-    void retire(Object key, LocalQueue line) {
-        lines.remove(key, line);
+    public LockEngine(StoreFactory factory, ClientContext context, boolean lookOnly) {
+        Settings settings = context.settings();
+        this.context = context;
+        this.store = factory.open(new StoreContext(
+                settings.namespace(),
+                context.identity().clientId(),
+                settings.lease(),
+                settings.requestTimeout(),
+                lookOnly,
+                registry));
+        this.queues = new LocalQueues(context, store, registry);
+        this.runtime = new LockRuntime(context, store, queues);
+        if (!context.scheduler().onExit(this::finishReleases)) {
+            queues.stopKeepingClaims();
+        }
     }
 
     @Override
     public Settings settings() {
-        return settings;
+        return context.settings();
     }
 
     @Override
     public Scheduler scheduler() {
-        return scheduler;
+        return context.scheduler();
     }
 
     @Override
     public ClientIdentity identity() {
-        return identity;
+        return context.identity();
     }
 
     @Override
     public Lifecycle lifecycle() {
-        return lifecycle;
+        return context.lifecycle();
     }
 
     @Override
     public EventPublisher events() {
-        return events;
+        return context.events();
     }
 
     @Override
@@ -112,64 +95,67 @@ public final class LockEngine implements Engine {
 
     @Override
     public StoreCalls calls() {
-        return calls;
+        return context.calls();
+    }
+
+    LocalQueues queues() {
+        return queues;
     }
 
     @Override
     public DistributedLock lock(List<LockSpec> specs) {
-        return new DefaultLock(this, specs, null);
+        return new DefaultLock(runtime, specs, null, List.of());
     }
 
     @Override
     public CompletableFuture<Hold> acquireInBackground(LockSpec spec, Duration wait, String threadName) {
-        return new AsyncAcquisition(this, List.of(spec), wait, null, threadName).start();
+        return new AsyncAcquisition(runtime, List.of(spec), wait, null, threadName, List.of(), false).start(null);
     }
 
     @Override
     public void revokeLocally(String claimId) {
-        keeper.revoked(claimId);
-    }
-
-    boolean isClosed() {
-        return lifecycle.isClosed();
+        registry.revoked(claimId);
     }
 
     @Override
     public void close() {
-        if (!dismissWaiters()) {
+        if (!lifecycle().close()) {
             return;
         }
-        // Only an interrupt that comes during the wait is meant for it.
+        // Only an interrupt that arrives during the grace time is meant to end it.
         boolean interrupted = Thread.interrupted();
         try {
-            // The closing thread cannot finish its own holds while it waits here.
-            Thread closer = Thread.currentThread();
-            Moment start = scheduler.now();
-            while (keeper.hasHoldersBesides(closer)
-                    && scheduler.now().since(start) < settings.shutdownGrace().toNanos()
-                    && !closer.isInterrupted()) {
-                LockSupport.parkNanos(SHUTDOWN_POLL);
-            }
-            keeper.abandonHolders();
-            Futures.awaitUninterruptibly(
-                    releaser.drained(), settings.requestTimeout().toNanos());
+            queues.failWaiters();
+            queues.stopKeepingClaims();
+            awaitHolders();
+            queues.abandonHolds();
+            finishReleases();
         } finally {
-            lifecycle.stop();
-            scheduler.close();
+            lifecycle().stop();
+            queues.close();
+            scheduler().close();
             store.close();
-            AsyncLogger.flush(Duration.ofSeconds(1));
+            events().flush();
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
         }
     }
 
-    /** Refuses new requests and fails those that wait. Returns false if that has been done already. */
-    boolean dismissWaiters() {
-        if (!lifecycle.close()) {
-            return false;
+    /** The closing thread cannot finish its own holds while it waits here, so they do not count. */
+    private void awaitHolders() {
+        Thread closer = Thread.currentThread();
+        Moment start = context.now();
+        while (queues.hasHoldsBesides(closer)
+                && context.now().since(start) < settings().shutdownGrace().toNanos()
+                && !closer.isInterrupted()) {
+            LockSupport.parkNanos(SHUTDOWN_POLL);
         }
-        lines.values().forEach(line -> line.step(() -> line.failAll(Lifecycle::closedError)));
-        return true;
+    }
+
+    /** Makes sure that no claim stays in the store after its holder has released it. */
+    private void finishReleases() {
+        queues.stopKeepingClaims();
+        Futures.awaitUninterruptibly(queues.releasesConfirmed(), context.requestTimeoutNanos());
     }
 }

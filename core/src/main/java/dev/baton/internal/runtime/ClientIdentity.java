@@ -1,48 +1,57 @@
 package dev.baton.internal.runtime;
 
 import dev.baton.Owner;
-import dev.baton.internal.codec.Fields;
 import dev.baton.internal.codec.Label;
 import dev.baton.internal.codec.StoredOwner;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.security.SecureRandom;
 import java.util.HexFormat;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Who this client is: to the store by its ids, and to operators by application, host and process. */
+/** Identifies a client. The store knows it by its ids, and operators know it by application, host and process. */
 public final class ClientIdentity {
     private static final String HOST = hostName();
     private static final long PID = ProcessHandle.current().pid();
 
-    private final String clientId = HexFormat.of().toHexDigits(new SecureRandom().nextLong());
-
+    private final LongSupplier randomness;
+    private final String clientId;
     private final String application;
     private final String processFields;
-    private final AtomicLong lastId = new AtomicLong();
 
-    public ClientIdentity(@Nullable String application) {
+    public ClientIdentity(@Nullable String application, LongSupplier randomness) {
+        this.randomness = randomness;
+        this.clientId = HexFormat.of().toHexDigits(randomness.getAsLong());
         this.application = application == null || application.isEmpty() ? mainName() : application;
         this.processFields = Label.processFields(this.application, HOST, PID);
+    }
+
+    /**
+     * Returns numbers that differ even between processes that were cloned from one snapshot. Such processes share all
+     * that was drawn before, and for a moment even the buffers of the generator, so the clock is mixed in too.
+     */
+    public static LongSupplier freshRandomness() {
+        SecureRandom random = new SecureRandom();
+        return () -> random.nextLong() ^ (System.nanoTime() * 0x9E3779B97F4A7C15L);
     }
 
     public String clientId() {
         return clientId;
     }
 
-    /** Returns an id that no client has used or will use. */
+    /** Returns an id that no client has used or will use. It is drawn now, because clones share the client id. */
     public String nextId() {
-        return clientId + "-" + Long.toString(lastId.incrementAndGet(), Character.MAX_RADIX);
+        return clientId + "-" + Long.toUnsignedString(randomness.getAsLong(), Character.MAX_RADIX);
     }
 
     public Owner owner(String thread) {
         return new StoredOwner(application, HOST, PID, thread);
     }
 
-    /** Starts a label that names this process and one of its threads. */
-    public Fields.Writer label(String thread) {
-        return Label.start(processFields, thread);
+    /** Encodes the label of a claim of this client. */
+    public String label(Label label) {
+        return label.encode(processFields);
     }
 
     /** Virtual threads have no name unless they are given one. */
@@ -52,7 +61,7 @@ public final class ClientIdentity {
         return name.isEmpty() ? "#" + thread.getId() : name;
     }
 
-    /** Only the first word of the command: its arguments may hold passwords. */
+    /** Uses only the first word of the command, because its arguments may contain passwords. */
     private static String mainName() {
         String main = System.getProperty("sun.java.command", "java").split(" ", 2)[0];
         return main.substring(Math.max(main.lastIndexOf('/'), main.lastIndexOf('\\')) + 1);

@@ -16,8 +16,18 @@ public record Deadline(Moment start, long waitNanos, long lastChanceNanos, boole
 
     public static Deadline of(Moment now, Settings settings, Duration wait, boolean interruptible) {
         long timeout = settings.requestTimeout().toNanos();
-        // A little under the request timeout, so that the call has returned by then and not just given up.
+        // The last chance is a little shorter than the request timeout, so that the call has returned by then.
         return new Deadline(now, Durations.cap(wait).toNanos(), timeout - timeout / 20, interruptible);
+    }
+
+    /**
+     * Returns the limits of an attempt within this call that does not wait for the lock.
+     *
+     * @param extraTimeouts by how many request timeouts the attempt may outlast the call
+     */
+    public Deadline withoutWait(Moment now, int extraTimeouts) {
+        long left = lastChanceLeft(now) + extraTimeouts * lastChanceNanos;
+        return new Deadline(now, 0, Math.min(lastChanceNanos, left), interruptible);
     }
 
     public boolean isEndless() {

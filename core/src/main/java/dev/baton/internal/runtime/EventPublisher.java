@@ -1,104 +1,124 @@
 package dev.baton.internal.runtime;
 
+import dev.baton.Baton;
 import dev.baton.BatonListener;
+import dev.baton.LockKind;
 import dev.baton.LossReason;
 import dev.baton.StoreException;
 import dev.baton.StoreUnavailableException;
-import dev.baton.internal.claims.LockSpec;
-import dev.baton.support.Names;
+import dev.baton.support.AsyncLogger;
+import dev.baton.support.Threads;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Tells listeners and the log what happens. An outage is logged when it starts and now and then, not per failure. */
+/**
+ * Passes events to the listeners and the log. An event that can arise on a timer or I/O thread is queued, and each
+ * listener has its own queue and thread, so a listener that blocks delays nobody else.
+ */
 public final class EventPublisher {
-    private static final Logger log = LoggerFactory.getLogger("dev.baton.Baton");
-    private static final long REMINDER = TimeUnit.SECONDS.toNanos(30);
-    /** An outage that soon follows another is logged once it has lasted this long, so that flapping floods no log. */
-    private static final long LASTING = TimeUnit.SECONDS.toNanos(1);
+    private static final Logger LOG = AsyncLogger.of(Baton.class);
+    private static final int MAX_QUEUED_EVENTS = 100_000;
 
-    private final List<BatonListener> listeners;
-    private final Scheduler scheduler;
-    private final AtomicReference<@Nullable Moment> lastWarning = new AtomicReference<>();
-    private volatile @Nullable Moment failingSince;
-    private volatile boolean recoveryUntold;
+    private record Subscriber(BatonListener listener, Executor background) {}
+
+    private final List<Subscriber> subscribers;
+    private final OutageLog outages;
+    private final LossLog losses;
 
     public EventPublisher(List<BatonListener> listeners, Scheduler scheduler) {
-        this.listeners = listeners;
-        this.scheduler = scheduler;
+        this.subscribers = listeners.stream()
+                .map(listener -> new Subscriber(listener, boundedQueueFor(listener)))
+                .toList();
+        this.outages = new OutageLog(scheduler);
+        this.losses = new LossLog(scheduler);
     }
 
-    public void acquired(LockSpec spec, Duration waited) {
-        tell(listener -> listener.acquired(spec.name(), spec.kind(), waited));
+    private static Executor boundedQueueFor(BatonListener listener) {
+        AtomicBoolean warned = new AtomicBoolean();
+        BlockingQueue<Runnable> queue = new LinkedBlockingQueue<>(MAX_QUEUED_EVENTS);
+        return new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, queue, Threads.daemons("events"), (event, full) -> {
+            if (!warned.getAndSet(true)) {
+                LOG.warn(
+                        "The listener {} is {} events behind and misses new ones. Make it return promptly.",
+                        listener.getClass().getName(),
+                        MAX_QUEUED_EVENTS);
+            }
+        });
     }
 
-    public void timedOut(LockSpec spec, Duration waited) {
-        tell(listener -> listener.timedOut(spec.name(), spec.kind(), waited));
+    public void acquired(String name, LockKind kind, Duration waited) {
+        deliver(listener -> listener.acquired(name, kind, waited));
     }
 
-    public void released(LockSpec spec, Duration held) {
-        tell(listener -> listener.released(spec.name(), spec.kind(), held));
+    public void timedOut(String name, LockKind kind, Duration waited) {
+        deliver(listener -> listener.timedOut(name, kind, waited));
     }
 
-    public void lost(LockSpec spec, String thread, Duration held, LossReason reason) {
-        log.warn("Thread {} has lost the {} because {}", Names.quote(thread), spec, reason.description());
-        tell(listener -> listener.lost(spec.name(), spec.kind(), held, reason));
+    /** Reports a release, on this thread only if the caller may block. */
+    public void released(String name, LockKind kind, Duration held, boolean mayBlock) {
+        Consumer<BatonListener> event = listener -> listener.released(name, kind, held);
+        if (mayBlock) {
+            deliver(event);
+        } else {
+            enqueue(event);
+        }
     }
 
     public void batchRan(String name, int size, Duration took, boolean failed) {
-        tell(listener -> listener.batchRan(name, size, took, failed));
+        deliver(listener -> listener.batchRan(name, size, took, failed));
+    }
+
+    public void lost(String name, LockKind kind, String thread, Duration held, LossReason reason) {
+        losses.add(name, thread, reason);
+        enqueue(listener -> listener.lost(name, kind, held, reason));
     }
 
     public void storeFailed(StoreException failure) {
-        storePaused(String.valueOf(failure.getMessage()));
+        outages.failed(String.valueOf(failure.getMessage()));
         if (failure instanceof StoreUnavailableException unavailable) {
-            tell(listener -> listener.storeFailed(unavailable));
+            enqueue(listener -> listener.storeFailed(unavailable));
         }
     }
 
     public void storePaused(String reason) {
-        if (isWorthAWarning()) {
-            log.warn("The lock store is unavailable, and Baton keeps trying: {}", reason);
-        }
-    }
-
-    /** Notes that the store is unavailable now. */
-    public boolean isWorthAWarning() {
-        Moment now = scheduler.now();
-        Moment last = lastWarning.get();
-        Moment since = Objects.requireNonNullElse(failingSince, now);
-        failingSince = since;
-        boolean anew = !recoveryUntold && now.since(since) >= LASTING;
-        if ((last == null || anew || now.since(last) >= REMINDER) && lastWarning.compareAndSet(last, now)) {
-            recoveryUntold = true;
-            return true;
-        }
-        return false;
+        outages.failed(reason);
     }
 
     public void storeAnswered() {
-        if (failingSince != null) {
-            failingSince = null;
-        }
-        if (recoveryUntold) {
-            recoveryUntold = false;
-            log.info("The lock store answers again");
+        outages.answered();
+    }
+
+    /** Writes what has not been logged yet, so that it is not lost if the JVM exits next. */
+    public void flush() {
+        losses.flush();
+        AsyncLogger.flush(Duration.ofSeconds(1));
+    }
+
+    private void deliver(Consumer<BatonListener> event) {
+        for (Subscriber subscriber : subscribers) {
+            call(subscriber.listener(), event);
         }
     }
 
-    private void tell(Consumer<BatonListener> event) {
-        for (BatonListener listener : listeners) {
-            try {
-                event.accept(listener);
-            } catch (RuntimeException | Error e) {
-                log.error("A BatonListener failed", e);
-            }
+    private void enqueue(Consumer<BatonListener> event) {
+        for (Subscriber subscriber : subscribers) {
+            subscriber.background().execute(() -> call(subscriber.listener(), event));
+        }
+    }
+
+    private static void call(BatonListener listener, Consumer<BatonListener> event) {
+        try {
+            event.accept(listener);
+        } catch (Throwable failure) {
+            LOG.error("A BatonListener threw an exception, which Baton ignores.", failure);
         }
     }
 }

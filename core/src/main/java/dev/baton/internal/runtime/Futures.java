@@ -6,17 +6,42 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
-/** Starting and awaiting futures, the way the engine needs it. */
+/** Helpers that start, combine and await futures. */
 public final class Futures {
     public static final CompletableFuture<?> DONE = CompletableFuture.completedFuture(null);
 
     private Futures() {}
 
-    /** A store that throws must not break the step that happened to call it. */
+    /** Returns a future that completes when both have. It allocates nothing if one is done. */
+    public static CompletableFuture<?> both(CompletableFuture<?> first, CompletableFuture<?> second) {
+        if (first.isDone() || second.isDone()) {
+            return first.isDone() ? second : first;
+        }
+        return CompletableFuture.allOf(first, second);
+    }
+
+    /** Runs a task that may call users' code, once, when the future completes or the time is up. */
+    public static void runWhenDone(Scheduler scheduler, CompletableFuture<?> future, long nanos, Runnable task) {
+        AtomicBoolean started = new AtomicBoolean();
+        Runnable once = () -> {
+            if (started.compareAndSet(false, true)) {
+                scheduler.execute(task);
+            }
+        };
+        Future<?> timeout = scheduler.schedule(nanos, once);
+        future.whenComplete((value, error) -> {
+            once.run();
+            timeout.cancel(false);
+        });
+    }
+
+    /** Starts a store operation. If the store throws, the future fails instead. */
     public static <T> CompletableFuture<T> start(Supplier<CompletableFuture<T>> operation) {
         try {
             return operation.get();
@@ -50,7 +75,7 @@ public final class Futures {
         }
     }
 
-    /** As {@link #await}, but an interrupt neither ends the wait nor is lost. */
+    /** Works as {@link #await}, but an interrupt does not end the wait. The interrupt flag is kept. */
     public static boolean awaitUninterruptibly(CompletableFuture<?> future, long nanos) {
         boolean interrupted = false;
         long deadline = System.nanoTime() + nanos;

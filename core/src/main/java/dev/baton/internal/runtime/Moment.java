@@ -15,7 +15,7 @@ public record Moment(long nanos, long wallMillis) {
      * validity. The monotonic clock stands still while the machine is suspended, and the store's clock does not.
      */
     public long atMostSince(Moment earlier) {
-        // Less one millisecond, which may be no more than the wall clock's rounding.
+        // One millisecond is taken off, because the wall clock is rounded.
         return Math.max(since(earlier), TimeUnit.MILLISECONDS.toNanos(wallMillis - earlier.wallMillis - 1));
     }
 }

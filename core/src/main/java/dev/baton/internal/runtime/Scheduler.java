@@ -2,20 +2,27 @@ package dev.baton.internal.runtime;
 
 import java.util.concurrent.Future;
 
-/** The engine's clocks and threads, so that tests can put both under their own control. */
+/** The clocks and threads of a client. Tests replace it, so that they control both. */
 public interface Scheduler {
-
     Moment now();
 
-    /** Runs a task that never blocks, on the thread that also renews. */
+    /**
+     * Runs a task on the timer thread, which also renews leases. The task must not block or call users' code. It is run
+     * again if it fails for lack of memory.
+     */
     Future<?> schedule(long delayNanos, Runnable task);
 
-    /** Runs a task that may block or call users' code. */
+    /** Runs a task that completes a user's future or calls a user's code. It uses the user's executor if there is one. */
     void execute(Runnable task);
 
-    /** Runs a loss callback or the search for deadlocks, on threads that users' other work cannot occupy. */
-    void alert(Runnable callback);
+    /** Runs a task that may block on Baton's own threads, so that it does not depend on the user's executor. */
+    void alert(Runnable task);
 
-    /** Stops the timer. What has been handed to the other threads still runs. */
+    /** Registers the one action that runs if the JVM exits before {@link #close}. Returns false if that is too late. */
+    default boolean onExit(Runnable action) {
+        return true;
+    }
+
+    /** Stops the timer. Tasks for the other threads still run. */
     void close();
 }

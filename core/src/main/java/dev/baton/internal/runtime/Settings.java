@@ -4,9 +4,10 @@ import dev.baton.BatonListener;
 import dev.baton.spi.AcquireHook;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** The builder's values, checked. */
+/** The values that the builder has checked. */
 public record Settings(
         String namespace,
         @Nullable String application,
@@ -15,4 +16,5 @@ public record Settings(
         Duration shutdownGrace,
         Duration latchRetention,
         List<BatonListener> listeners,
-        AcquireHook hook) {}
+        AcquireHook hook,
+        @Nullable Executor executor) {}

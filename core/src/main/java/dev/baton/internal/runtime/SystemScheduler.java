@@ -1,39 +1,20 @@
 package dev.baton.internal.runtime;
 
+import dev.baton.support.Effects;
 import dev.baton.support.Threads;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
 
-/** The real clocks, one timer thread, and two small pools whose threads exist only while there is work. */
+/** The real clocks, one timer thread, and a pool of workers that exist only while there is work. */
 public final class SystemScheduler implements Scheduler {
-    private static final Logger log = LoggerFactory.getLogger(SystemScheduler.class);
+    private final TimerThread timer = new TimerThread();
+    private final WorkerPool workers = new WorkerPool(timer::schedule);
+    private final @Nullable Executor userExecutor;
+    private volatile @Nullable Thread exitHook;
 
-    private final ScheduledThreadPoolExecutor timer =
-            new ScheduledThreadPoolExecutor(1, Threads.daemons("timer"), new ThreadPoolExecutor.DiscardPolicy());
-    private final ThreadPoolExecutor workers = pool("worker", 8);
-    private final ThreadPoolExecutor alerts = pool("loss", 4);
-
-    public SystemScheduler() {
-        timer.setRemoveOnCancelPolicy(true);
-    }
-
-    private static ThreadPoolExecutor pool(String role, int threads) {
-        // After close, what is still owed to a user runs on the thread that asks for it.
-        ThreadPoolExecutor pool = new ThreadPoolExecutor(
-                threads,
-                threads,
-                10,
-                TimeUnit.SECONDS,
-                new LinkedBlockingQueue<>(),
-                Threads.daemons(role),
-                (task, closed) -> task.run());
-        pool.allowCoreThreadTimeOut(true);
-        return pool;
+    public SystemScheduler(@Nullable Executor userExecutor) {
+        this.userExecutor = userExecutor;
     }
 
     @Override
@@ -43,33 +24,53 @@ public final class SystemScheduler implements Scheduler {
 
     @Override
     public Future<?> schedule(long delayNanos, Runnable task) {
-        return timer.schedule(logged(task), delayNanos, TimeUnit.NANOSECONDS);
+        return timer.schedule(delayNanos, task);
     }
 
+    /** Even the user's executor is called from a worker, because it may block or run the task on the calling thread. */
     @Override
     public void execute(Runnable task) {
-        workers.execute(logged(task));
+        Executor executor = userExecutor;
+        workers.execute(executor == null ? task : () -> handOver(executor, task));
+    }
+
+    /** A task that the executor rejects runs here, since it may have to release a lock. */
+    private static void handOver(Executor executor, Runnable task) {
+        try {
+            executor.execute(() -> Effects.runSafely(task));
+        } catch (RuntimeException rejected) {
+            task.run();
+        }
     }
 
     @Override
-    public void alert(Runnable callback) {
-        alerts.execute(logged(callback));
+    public void alert(Runnable task) {
+        workers.execute(task);
     }
 
-    private static Runnable logged(Runnable task) {
-        return () -> {
-            try {
-                task.run();
-            } catch (RuntimeException | Error e) {
-                log.error("A callback or background task failed", e);
-            }
-        };
+    @Override
+    public boolean onExit(Runnable action) {
+        Thread hook = Threads.daemons("exit").newThread(action);
+        try {
+            Runtime.getRuntime().addShutdownHook(hook);
+        } catch (IllegalStateException exiting) {
+            return false;
+        }
+        exitHook = hook;
+        return true;
     }
 
     @Override
     public void close() {
-        timer.shutdownNow();
-        workers.shutdown();
-        alerts.shutdown();
+        timer.close();
+        workers.close();
+        Thread hook = exitHook;
+        try {
+            if (hook != null) {
+                Runtime.getRuntime().removeShutdownHook(hook);
+            }
+        } catch (IllegalStateException exiting) {
+            // The hook is running already, and finds nothing left to do.
+        }
     }
 }

@@ -24,19 +24,22 @@ class LabelTest {
             Label.Stall stall =
                     i % 2 == 0 ? new Label.Stall("0123456789abcdef-zzzzzzzzzzzzz", name, i % 4 == 0, i) : null;
 
-            String encoded = Label.finish(
-                    Label.start(Label.processFields(text, text, 4_000_000), text),
-                    LockKind.FAIR,
-                    1023,
-                    stall,
-                    100,
-                    Collections.nCopies(100, text).iterator(),
-                    0);
+            List<Label.Stall> stalls = stall == null ? List.of() : Collections.nCopies(100, stall);
+            String encoded = new Label(
+                            new StoredOwner(text, text, 4_000_000, text),
+                            LockKind.FAIR,
+                            1023,
+                            100,
+                            Collections.nCopies(100, text),
+                            0,
+                            stalls)
+                    .encode(Label.processFields(text, text, 4_000_000));
 
             assertThat(encoded).matches("[!-~]+").hasSizeLessThanOrEqualTo(Claim.MAX_LABEL);
             Label label = Label.read(encoded);
             assertThat(label.owner()).isEqualTo(new StoredOwner(text, text, 4_000_000, text));
             assertThat(label.stall()).isEqualTo(stall);
+            assertThat(label.stalls()).isSubsetOf(stalls);
             assertThat(label.queuedThreads()).allMatch(text::equals);
         }
     }
@@ -47,7 +50,7 @@ class LabelTest {
 
         assertThat(Label.read("a=shop&h=web1&p=42&t=main+1&k=READ&n=3&w=c-1&x=y%3A1&b=2&q=1&o=7&u=t2&new=1"))
                 .isEqualTo(new Label(
-                        owner, LockKind.READ, 3, 1, List.of("t2"), 7, new Label.Stall("c-1", "y:1", true, 2)));
+                        owner, LockKind.READ, 3, 1, List.of("t2"), 7, List.of(new Label.Stall("c-1", "y:1", true, 2))));
         assertThat(JobState.read("a=shop&h=web1&p=42&t=main+1&tick=1000&at=1002&token=2048&outcome=FAILED"))
                 .isEqualTo(new JobState(1000, 1002, owner, 2048, JobRun.Outcome.FAILED));
         assertThat(LatchState.read("g=c-1&c=5&r=3&at=1000&d=c-2&d=d-1"))

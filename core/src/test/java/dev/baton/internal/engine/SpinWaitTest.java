@@ -2,21 +2,10 @@ package dev.baton.internal.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 class SpinWaitTest {
-
-    /** An answer that never comes, and that notes whether anyone stayed awake for it. */
-    private static final class Late extends CompletableFuture<Void> {
-        boolean awaited;
-
-        @Override
-        public boolean isDone() {
-            awaited = true;
-            return false;
-        }
-    }
 
     @Test
     void callersOfADistantStoreSeldomSpin() {
@@ -24,9 +13,12 @@ class SpinWaitTest {
         int spins = 0;
 
         for (int call = 0; call < 10_000; call++) {
-            Late answer = new Late();
-            spin.briefly(answer);
-            spins += answer.awaited ? 1 : 0;
+            AtomicBoolean awaited = new AtomicBoolean();
+            spin.until(() -> {
+                awaited.set(true);
+                return false;
+            });
+            spins += awaited.get() ? 1 : 0;
         }
 
         assertThat(spins).isBetween(1, 20);

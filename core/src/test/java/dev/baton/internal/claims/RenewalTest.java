@@ -1,11 +1,14 @@
-package dev.baton.internal.engine;
+package dev.baton.internal.claims;
 
 import static dev.baton.support.Durations.FOREVER;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.internal.engine.Client.Call;
+import dev.baton.LossReason;
+import dev.baton.internal.claims.Client.Call;
+import dev.baton.spi.Answer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -28,11 +31,11 @@ class RenewalTest {
         world.pass(Client.LEASE.multipliedBy(3));
 
         assertThat(holds).allMatch(Call::holds);
-        assertThat(a.wire.calls.stream().filter("renew"::equals)).hasSizeLessThan(300);
+        assertThat(a.network.calls.stream().filter("renew"::equals)).hasSizeLessThan(300);
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {Wire.DROP, Wire.FAIL})
+    @ValueSource(longs = {Network.DROP, Network.FAIL})
     void aHoldOutlastsHalfALeaseOfOutageWheneverItStarts(long fault) {
         for (long leaseMillis = 2000; leaseMillis <= 20_000; leaseMillis += 1000) {
             for (long start = 10; start < leaseMillis / 4 + 100; start += leaseMillis / 50) {
@@ -41,9 +44,9 @@ class RenewalTest {
                 Call holder = client.lock("x", FOREVER);
                 own.pass(ofMillis(start));
 
-                client.wire.fate = message -> fault;
+                client.network.fate = message -> fault;
                 own.pass(ofMillis(leaseMillis / 2 - 1));
-                client.wire.fate = message -> Wire.HOP;
+                client.network.fate = message -> Network.HOP;
                 own.pass(ofMillis(leaseMillis));
 
                 assertThat(holder.holds())
@@ -59,10 +62,10 @@ class RenewalTest {
         Call successor = b.lock("x", FOREVER);
         world.pass(ofMillis(2));
         List<Long> times = new ArrayList<>();
-        new DefaultHold(List.of(holder.tenure())).onLost(() -> times.add(world.nanos()));
+        holder.hold().addLossCallback(this, () -> times.add(world.nanos()));
         successor.result.thenRun(() -> times.add(-world.nanos()));
 
-        a.wire.fate = message -> Wire.DROP;
+        a.network.fate = message -> Network.DROP;
         world.pass(Client.LEASE.plusMillis(100));
 
         assertThat(times).hasSize(2);
@@ -70,20 +73,22 @@ class RenewalTest {
     }
 
     @Test
-    void validityCountsFromTheQuestionAndNotFromTheAnswer() {
-        a.wire.fate = message -> message == Wire.Message.REPLY ? ofMillis(1500).toNanos() : Wire.HOP;
+    void validityCountsFromTheRequestAndNotFromTheAnswer() {
+        a.network.fate =
+                message -> message == Network.Message.REPLY ? ofMillis(1500).toNanos() : Network.HOP;
         Call holder = a.lock("x", FOREVER);
 
         world.pass(ofSeconds(2));
 
-        assertThat(holder.tenure().validNanos()).isEqualTo(ofSeconds(7).toNanos());
+        assertThat(holder.hold().validNanos()).isEqualTo(ofSeconds(7).toNanos());
     }
 
     @Test
     void aLossIsFinalAlthoughTheClaimSurvived() {
         Call holder = a.lock("x", FOREVER);
         world.pass(ofMillis(2));
-        a.wire.fate = message -> message == Wire.Message.REPLY ? ofSeconds(7).toNanos() : Wire.HOP;
+        a.network.fate =
+                message -> message == Network.Message.REPLY ? ofSeconds(7).toNanos() : Network.HOP;
 
         world.pass(ofMillis(9100));
         assertThat(holder.holds()).isFalse();
@@ -108,13 +113,25 @@ class RenewalTest {
         Call local = a.lock("x", FOREVER);
         world.pass(ofMillis(2));
 
-        b.wire.revoke("x", b.stored("x").get(0).claim().id());
+        world.store.revokeHolders("x");
         world.pass(ofSeconds(5));
-        assertThat(holder.tenure().lostError()).hasMessageContaining("revoked");
+        assertThat(holder.hold().lostError("")).hasMessageContaining("revoked");
         assertThat(local.result).isNotDone();
-        holder.tenure().exit();
+        holder.release();
         world.pass(ofMillis(5));
 
         assertThat(local.holds()).isTrue();
+    }
+
+    @Test
+    void aHoldWhoseRenewalGetsAnAnswerForANewClaimIsLost() {
+        for (Answer answer : List.of(new Answer.Busy(Duration.ZERO, null), new Answer.Mismatch(3))) {
+            Call holder = a.lock(answer.getClass().getSimpleName(), FOREVER);
+            a.network.renewalAnswers = real -> answer;
+
+            world.pass(ofSeconds(3));
+
+            assertThat(holder.hold().lossReason()).isEqualTo(LossReason.FORGOTTEN);
+        }
     }
 }

@@ -1,6 +1,6 @@
-package dev.baton.internal.engine;
+package dev.baton.internal.runtime;
 
-import dev.baton.internal.claims.LockSpec;
+import dev.baton.LockKind;
 import jdk.jfr.Category;
 import jdk.jfr.Event;
 import jdk.jfr.FlightRecorder;
@@ -10,14 +10,14 @@ import jdk.jfr.Threshold;
 import org.jspecify.annotations.Nullable;
 
 /** JfrEvents Recorder events. In a JVM that has never recorded, their classes are not even initialised. */
-final class JfrEvents {
+public final class JfrEvents {
     private JfrEvents() {}
 
     @Name("dev.baton.Wait")
     @jdk.jfr.Label("Lock Wait")
     @Category("Baton")
     @Threshold("10 ms")
-    static final class Wait extends Event {
+    public static final class Wait extends Event {
         @Nullable
         String name;
 
@@ -33,7 +33,7 @@ final class JfrEvents {
     @Category("Baton")
     @Threshold("10 ms")
     @StackTrace(false)
-    static final class Hold extends Event {
+    public static final class Hold extends Event {
         @Nullable
         String name;
 
@@ -49,7 +49,7 @@ final class JfrEvents {
         String outcome;
     }
 
-    static @Nullable Wait beginWait() {
+    public static @Nullable Wait beginWait() {
         if (!FlightRecorder.isInitialized()) {
             return null;
         }
@@ -58,7 +58,7 @@ final class JfrEvents {
         return event;
     }
 
-    static @Nullable Hold beginHold() {
+    public static @Nullable Hold beginHold() {
         if (!FlightRecorder.isInitialized()) {
             return null;
         }
@@ -67,19 +67,20 @@ final class JfrEvents {
         return event;
     }
 
-    static void end(@Nullable Wait event, LockSpec want, String outcome) {
+    public static void end(@Nullable Wait event, String name, LockKind kind, String outcome) {
         if (event != null) {
-            event.name = want.name();
-            event.kind = want.kind().name();
+            event.name = name;
+            event.kind = kind.name();
             event.outcome = outcome;
             event.commit();
         }
     }
 
-    static void end(@Nullable Hold event, LockSpec want, long token, String holder, String outcome) {
+    public static void end(
+            @Nullable Hold event, String name, LockKind kind, long token, String holder, String outcome) {
         if (event != null) {
-            event.name = want.name();
-            event.kind = want.kind().name();
+            event.name = name;
+            event.kind = kind.name();
             event.token = token;
             event.holder = holder;
             event.outcome = outcome;

@@ -1,4 +1,4 @@
-package dev.baton.internal.engine;
+package dev.baton.internal.claims;
 
 import static dev.baton.support.Durations.FOREVER;
 import static java.time.Duration.ofMillis;
@@ -6,8 +6,9 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.LockKind;
-import dev.baton.internal.claims.LockSpec;
-import dev.baton.internal.engine.Client.Call;
+import dev.baton.LossReason;
+import dev.baton.internal.claims.Client.Call;
+import dev.baton.internal.codec.Label;
 import dev.baton.spi.Answer;
 import java.util.List;
 import java.util.stream.Stream;
@@ -25,11 +26,11 @@ class PassingTest {
         Call second = a.lock("x", FOREVER);
         world.pass(ofMillis(2));
 
-        first.tenure().exit();
+        first.release();
 
         assertThat(second.holds()).isTrue();
-        assertThat(second.tenure().token).isEqualTo(first.tenure().token + 1);
-        assertThat(a.wire.calls).containsExactly("claim");
+        assertThat(second.hold().token()).isEqualTo(first.hold().token() + 1);
+        assertThat(a.network.calls).containsExactly("claim");
     }
 
     @Test
@@ -39,27 +40,27 @@ class PassingTest {
         Call other = b.lock("x", FOREVER);
         world.pass(ofMillis(22));
 
-        first.tenure().exit();
+        first.release();
         world.pass(ofMillis(2));
 
         assertThat(other.holds()).isTrue();
         assertThat(second.result).isNotDone();
-        assertThat(b.wire.calls).containsExactly("claim");
+        assertThat(b.network.calls).containsExactly("claim");
     }
 
     @Test
     void aTurnEndsBeforeItsTokensReachThoseOfTheNextGrant() {
         List<Call> calls = Stream.generate(() -> a.lock("x", FOREVER))
-                .limit(Turn.PASSES + 1)
+                .limit(Label.TOKENS_PER_GRANT + 1)
                 .toList();
         world.pass(ofMillis(2));
 
-        calls.subList(0, Turn.PASSES).forEach(call -> call.tenure().exit());
+        calls.subList(0, Label.TOKENS_PER_GRANT).forEach(call -> call.release());
 
-        assertThat(calls.get(Turn.PASSES).result).isNotDone();
+        assertThat(calls.get(Label.TOKENS_PER_GRANT).result).isNotDone();
         world.pass(ofMillis(2));
-        assertThat(calls.get(Turn.PASSES).tenure().token)
-                .isGreaterThan(calls.get(Turn.PASSES - 1).tenure().token);
+        assertThat(calls.get(Label.TOKENS_PER_GRANT).hold().token())
+                .isGreaterThan(calls.get(Label.TOKENS_PER_GRANT - 1).hold().token());
     }
 
     @Test
@@ -70,7 +71,7 @@ class PassingTest {
         Call third = a.call(fair, FOREVER);
         world.pass(ofMillis(2));
 
-        first.tenure().exit();
+        first.release();
         world.pass(ofMillis(2));
 
         assertThat(other.holds()).isTrue();
@@ -85,26 +86,26 @@ class PassingTest {
         Call nextWriter = a.lock("x", FOREVER);
         world.pass(ofMillis(2));
 
-        HoldState reader = writer.tenure().joinAsReader(read);
-        writer.tenure().exit();
+        HoldState reader = writer.hold().addReader(read);
+        writer.release();
         world.pass(ofMillis(2));
         assertThat(otherReader.holds()).isTrue();
-        reader.exit();
+        reader.release(true);
         world.pass(ofMillis(2));
 
         assertThat(nextWriter.result).isNotDone();
     }
 
     @Test
-    void aHungHolderWhoseTimeIsUpOpensTheLineAndItsLateUnlockTouchesNobody() {
+    void aHungHolderWhoseTimeIsUpLetsTheNextInAndItsLateUnlockTouchesNobody() {
         Call hung = a.lock("x", FOREVER);
         Call next = a.lock("x", FOREVER);
         world.pass(ofMillis(2));
-        hung.tenure().limitTo(ofSeconds(1));
+        hung.hold().limitTo(ofSeconds(1));
 
         world.pass(ofMillis(1005));
-        assertThat(hung.tenure().isLost()).isTrue();
-        hung.tenure().exit();
+        assertThat(hung.hold().lossReason()).isEqualTo(LossReason.MAX_HOLD);
+        hung.release();
         world.pass(ofSeconds(30));
 
         assertThat(next.holds()).isTrue();
@@ -112,12 +113,12 @@ class PassingTest {
 
     @Test
     void aWaiterWhoseNotificationIsLostFindsOutByItsTimer() {
-        b.wire.fate = message -> message == Wire.Message.NOTIFICATION ? Wire.DROP : Wire.HOP;
+        b.network.fate = message -> message == Network.Message.NOTIFICATION ? Network.DROP : Network.HOP;
         Call holder = a.lock("x", FOREVER);
         Call waiter = b.lock("x", FOREVER);
         world.pass(ofMillis(2));
 
-        holder.tenure().exit();
+        holder.release();
         world.pass(ofSeconds(3));
 
         assertThat(waiter.holds()).isTrue();
@@ -129,7 +130,7 @@ class PassingTest {
         Call waiter = b.lock("x", FOREVER);
         world.pass(ofMillis(2));
 
-        b.engine.keeper.granted(b.stored("x").get(1).claim().id(), 7, "a deposed primary", Answer.UNKNOWN);
+        b.registry.granted(world.store.queue("x").get(1).claim.id(), 7, "a deposed primary", Answer.UNKNOWN);
         world.pass(ofSeconds(1));
 
         assertThat(waiter.result).isNotDone();
@@ -140,10 +141,10 @@ class PassingTest {
         Call holder = a.lock("x", FOREVER);
         Call waiter = b.lock("x", FOREVER);
         world.pass(ofMillis(2));
-        b.wire.fate =
-                message -> message == Wire.Message.NOTIFICATION ? ofSeconds(15).toNanos() : Wire.DROP;
+        b.network.fate = message ->
+                message == Network.Message.NOTIFICATION ? ofSeconds(15).toNanos() : Network.DROP;
 
-        holder.tenure().exit();
+        holder.release();
         Call successor = a.lock("x", FOREVER);
         world.pass(ofSeconds(20));
 

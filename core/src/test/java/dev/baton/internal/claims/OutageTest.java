@@ -1,4 +1,4 @@
-package dev.baton.internal.engine;
+package dev.baton.internal.claims;
 
 import static dev.baton.support.Durations.FOREVER;
 import static java.time.Duration.ZERO;
@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.LockTimeoutException;
 import dev.baton.StoreUnavailableException;
-import dev.baton.internal.engine.Client.Call;
-import dev.baton.internal.runtime.EventPublisher;
+import dev.baton.internal.claims.Client.Call;
+import dev.baton.internal.codec.Label;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,18 +33,18 @@ class OutageTest {
             assertThat(busy.holder().orElseThrow().application()).isEqualTo("test");
             assertThat(busy).hasMessage("The lock \"x\" is busy after 1s");
         });
-        assertThat(b.stored("x")).hasSize(1);
+        assertThat(world.store.queue("x")).hasSize(1);
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {Wire.DROP, Wire.FAIL})
+    @ValueSource(longs = {Network.DROP, Network.FAIL})
     void waitersThatLoseTheStoreAreNotToldThatTheLockIsBusy(long fault) {
         a.lock("x", FOREVER);
         Call waiter = b.lock("x", ofSeconds(1));
         Call behindIt = b.lock("x", ofSeconds(1));
         world.pass(ofMillis(500));
 
-        b.wire.fate = message -> fault;
+        b.network.fate = message -> fault;
         world.pass(ofMillis(500).plus(Client.TIMEOUT));
 
         assertThat(waiter.failure()).isInstanceOf(StoreUnavailableException.class);
@@ -52,74 +52,96 @@ class OutageTest {
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {Wire.DROP, Wire.FAIL})
+    @ValueSource(longs = {Network.DROP, Network.FAIL})
     void anUntimedCallRidesOutAnOutage(long fault) {
-        a.wire.fate = message -> fault;
+        a.network.fate = message -> fault;
         Call waiter = a.lock("x", Duration.ofSeconds(Long.MAX_VALUE));
         world.pass(ofSeconds(60));
         assertThat(waiter.result).isNotDone();
 
-        a.wire.fate = message -> Wire.HOP;
+        a.network.fate = message -> Network.HOP;
         world.pass(ofSeconds(3));
 
         assertThat(waiter.holds()).isTrue();
     }
 
     @Test
-    void anOutageThatFollowsAnotherIsLoggedOnceIfItLasts() {
-        EventPublisher events = a.engine.events;
-        assertThat(events.isWorthAWarning()).isTrue();
-        events.storeAnswered();
+    void aCallThatCannotOutlastAPauseFailsAtOnceAndSaysWhenToRetry() {
+        world.store.forget(claim -> true, ofSeconds(11));
+        Call patient = a.lock("x", ofSeconds(12));
+        Call first = a.lock("x", ofSeconds(10));
+        world.pass(ofMillis(500));
+        Call later = a.lock("x", ofSeconds(10));
+        world.pass(ofMillis(2));
 
-        assertThat(events.isWorthAWarning()).isFalse();
-        world.pass(ofSeconds(1));
-        assertThat(events.isWorthAWarning()).isTrue();
-        world.pass(ofSeconds(5));
-        assertThat(events.isWorthAWarning()).isFalse();
+        assertThat(first.failure())
+                .isInstanceOf(StoreUnavailableException.class)
+                .hasMessageContaining("again in 11s");
+        assertThat(((StoreUnavailableException) later.failure()).retryAfter().orElseThrow())
+                .isBetween(ofMillis(10_490), ofMillis(10_500));
+        world.pass(ofSeconds(11));
+        assertThat(patient.holds()).isTrue();
+    }
+
+    @Test
+    void anEffectThatThrowsStopsNoOther() {
+        Call holder = a.lock("x", FOREVER);
+        Call next = a.lock("x", FOREVER);
+        world.pass(ofMillis(2));
+        LocalQueue queue = holder.waiter.queue;
+
+        queue.step(() -> {
+            queue.after(() -> {
+                throw new AssertionError("A faulty effect");
+            });
+            holder.hold().leave("released");
+        });
+
+        assertThat(next.result).isCompleted();
     }
 
     @Test
     void aClaimWhoseReplyIsLostCountsOnce() {
-        a.wire.fate = message -> message == Wire.Message.REPLY ? Wire.FAIL : Wire.HOP;
+        a.network.fate = message -> message == Network.Message.REPLY ? Network.FAIL : Network.HOP;
         Call call = a.lock("x", FOREVER);
         world.pass(ofMillis(2));
 
-        a.wire.fate = message -> Wire.HOP;
+        a.network.fate = message -> Network.HOP;
         world.pass(ofMillis(100));
 
         assertThat(call.holds()).isTrue();
-        assertThat(a.stored("x")).hasSize(1);
+        assertThat(world.store.queue("x")).hasSize(1);
     }
 
     @Test
     void aGrantThatMayHaveExpiredIsNotTakenUpThoughASlowerServerStillHasIt() {
         Call call = a.lock("x", FOREVER);
-        a.wire.fate = message -> Wire.FAIL;
+        a.network.fate = message -> Network.FAIL;
         world.pass(ofMillis(2));
-        long unheardOf = a.stored("x").get(0).grant();
+        long unheardOf = world.store.queue("x").get(0).grant;
         world.pass(Client.LEASE);
 
-        world.storeLag = ofSeconds(3);
-        a.wire.fate = message -> Wire.HOP;
+        world.store.lag = ofSeconds(3);
+        a.network.fate = message -> Network.HOP;
         world.pass(ofSeconds(1));
 
-        assertThat(call.tenure().token / Turn.PASSES).isGreaterThan(unheardOf);
+        assertThat(call.hold().token() / Label.TOKENS_PER_GRANT).isGreaterThan(unheardOf);
     }
 
     @Test
     void aFailedReleaseIsRetriedAndNeverMakesItsOwnClientFindTheLockBusy() {
         Call first = a.lock("x", FOREVER);
         world.pass(ofMillis(2));
-        a.wire.fate = message -> Wire.FAIL;
-        first.tenure().exit();
+        a.network.fate = message -> Network.FAIL;
+        first.release();
         world.pass(ofSeconds(3));
 
-        a.wire.fate = message -> Wire.HOP;
+        a.network.fate = message -> Network.HOP;
         Call second = a.lock("x", ZERO);
         world.pass(ofMillis(2));
 
         assertThat(second.holds()).isTrue();
-        assertThat(first.tenure().isLost()).isFalse();
+        assertThat(first.hold().lossReason()).isNull();
     }
 
     @Test
@@ -128,10 +150,10 @@ class OutageTest {
         world.pass(ofMillis(2));
         boolean[] nothingToWaitFor = {true};
 
-        holder.line.step(() -> {
-            holder.line.after(
-                    () -> nothingToWaitFor[0] = a.engine.releaser.drained().isDone());
-            holder.tenure().discard();
+        LocalQueue queue = holder.waiter.queue;
+        queue.step(() -> {
+            queue.after(() -> nothingToWaitFor[0] = a.queues.releasesConfirmed().isDone());
+            holder.hold().leave("released");
         });
 
         assertThat(nothingToWaitFor[0]).isFalse();
@@ -139,26 +161,26 @@ class OutageTest {
 
     @Test
     void anInterruptDuringADelayedGrantLeavesNothing() {
-        a.wire.fate = message -> ofMillis(300).toNanos();
+        a.network.fate = message -> ofMillis(300).toNanos();
         Call call = a.lock("x", FOREVER);
         world.pass(ofMillis(100));
 
-        call.interrupt();
+        call.waiter.cancel();
         world.pass(ofSeconds(2));
 
-        assertThat(a.stored("x")).isEmpty();
+        assertThat(world.store.queue("x")).isEmpty();
         assertThat(world.isIdle()).isTrue();
     }
 
     @Test
     void aClaimThatArrivesAfterItsOwnWithdrawalIsReleasedAgain() {
-        a.wire.fate = message -> ofSeconds(5).toNanos();
+        a.network.fate = message -> ofSeconds(5).toNanos();
         Call call = a.lock("x", ZERO);
-        a.wire.fate = message -> Wire.HOP;
+        a.network.fate = message -> Network.HOP;
 
         world.pass(ofMillis(5010));
 
         assertThat(call.failure()).isInstanceOf(StoreUnavailableException.class);
-        assertThat(a.stored("x")).isEmpty();
+        assertThat(world.store.queue("x")).isEmpty();
     }
 }

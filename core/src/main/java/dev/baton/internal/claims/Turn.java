@@ -1,0 +1,75 @@
+package dev.baton.internal.claims;
+
+import dev.baton.internal.codec.Label;
+import dev.baton.internal.runtime.Moment;
+import dev.baton.spi.Answer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The time during which a client passes one granted claim among its own callers, with no request to the store. When the
+ * turn is over, the claim is released and other processes come first.
+ */
+final class Turn {
+    private final TurnPolicy policy;
+    private @Nullable Moment start;
+    private Moment lastAdmission;
+    private int tokens;
+
+    /** How many claims wait behind this one in the store, and when that was known to be so. */
+    private int waiting = Answer.UNKNOWN;
+
+    private Moment countedAt;
+
+    Turn(TurnPolicy policy, Moment now) {
+        this.policy = policy;
+        this.lastAdmission = now;
+        this.countedAt = now;
+    }
+
+    void counted(int waitingBehind, Moment at) {
+        waiting = waitingBehind;
+        countedAt = at;
+    }
+
+    boolean hasBegun() {
+        return start != null;
+    }
+
+    boolean othersWait() {
+        return waiting > 0;
+    }
+
+    /** A turn does not end while a recent answer says that nobody waits, unless it runs out of tokens. */
+    boolean isOver(Moment now) {
+        boolean nobodyWaits = waiting == 0 && now.since(countedAt) < TurnPolicy.LONGEST_TURN;
+        return start != null
+                && (tokens == Label.TOKENS_PER_GRANT
+                        || (!nobodyWaits && now.since(start) >= policy.turnNanos(waiting)));
+    }
+
+    /** Tells whether to ask the store now if it is still true that nobody waits, so that the turn can go on. */
+    boolean needsRecount(Moment now) {
+        return waiting == 0 && now.since(countedAt) >= TurnPolicy.LONGEST_TURN / 2 && !now.equals(start);
+    }
+
+    /** A reader joins others only if it comes so soon after the last one that a claim of its own would cost much. */
+    boolean acceptsReader(Moment now) {
+        return !isOver(now) && now.since(lastAdmission) <= policy.sharingNanos();
+    }
+
+    long overtakingNanos(int localWaiters) {
+        return hasBegun() ? policy.overtakingNanos(waiting, localWaiters) : 0;
+    }
+
+    /** Returns how often the claim has been passed on. */
+    int pass() {
+        return Math.max(0, tokens - 1);
+    }
+
+    /** Admits one more holder. Readers that share the claim also share its first token. */
+    long nextToken(long grant, boolean shared, Moment now) {
+        start = start == null ? now : start;
+        lastAdmission = now;
+        return grant * Label.TOKENS_PER_GRANT + (shared ? 0 : tokens++);
+    }
+}
