@@ -51,45 +51,38 @@ final class RedisBean {
     }
 
     private static StoreFactory of(RedisConfiguration servers, boolean tls, ClientOptions options) {
-        if (servers instanceof RedisClusterConfiguration cluster) {
-            List<RedisURI> seeds = cluster.getClusterNodes().stream()
-                    .map(node -> uriOf(String.valueOf(node.getHost()), Objects.requireNonNull(node.getPort()), cluster))
-                    .toList();
-            seeds.forEach(seed -> seed.setSsl(tls));
-            return RedisStores.cluster(seeds, options);
-        }
-        RedisURI uri = uriOf(servers);
-        withSentinels(uri).forEach(each -> each.setSsl(tls));
-        return RedisStores.of(uri, options);
+        List<RedisURI> uris = urisOf(servers);
+        withSentinels(uris).forEach(uri -> uri.setSsl(tls));
+        return servers instanceof RedisClusterConfiguration
+                ? RedisStores.cluster(uris, options)
+                : RedisStores.of(uris.get(0), options);
     }
 
     private static StoreFactory ofLettuce(String name, LettuceConnectionFactory factory) {
         factory.start();
         AbstractRedisClient client = factory.getRequiredNativeClient();
-        if (client instanceof RedisClusterClient cluster) {
-            return RedisStores.of(cluster);
-        }
-        if (factory.getSocketConfiguration() != null || !hasAddress((RedisClient) client)) {
+        if (factory.getSocketConfiguration() != null || (client instanceof RedisClient plain && !hasAddress(plain))) {
             throw new IllegalStateException("The bean " + name + " has a list of replicas or a Unix socket. Baton needs"
                     + " the TCP address of the primary. " + StoreChoice.SET_URI);
         }
         RedisConfiguration servers = serversOf(factory);
-        RedisURI uri = uriOf(servers);
+        List<RedisURI> uris = urisOf(servers);
         LettuceClientConfiguration settings = factory.getClientConfiguration();
-        for (RedisURI each : withSentinels(uri)) {
-            each.setSsl(settings.isUseSsl());
-            each.setStartTls(settings.isStartTls());
-            copyVerification(settings, each);
+        for (RedisURI uri : withSentinels(uris)) {
+            uri.setSsl(settings.isUseSsl());
+            uri.setStartTls(settings.isStartTls());
+            copyVerification(settings, uri);
         }
         settings.getRedisCredentialsProviderFactory().ifPresent(logins -> {
-            uri.setCredentialsProvider(logins.createCredentialsProvider(servers));
+            uris.forEach(uri -> uri.setCredentialsProvider(logins.createCredentialsProvider(servers)));
             if (servers instanceof RedisSentinelConfiguration sentinels) {
-                uri.getSentinels()
-                        .forEach(each ->
-                                each.setCredentialsProvider(logins.createSentinelCredentialsProvider(sentinels)));
+                var login = logins.createSentinelCredentialsProvider(sentinels);
+                uris.get(0).getSentinels().forEach(uri -> uri.setCredentialsProvider(login));
             }
         });
-        return RedisStores.of((RedisClient) client, uri);
+        return client instanceof RedisClient plain
+                ? RedisStores.of(plain, uris.get(0))
+                : RedisStores.cluster(client, uris);
     }
 
     /** Spring Data Redis 3.3 has no verify mode: it either verifies everything or nothing. */
@@ -121,6 +114,9 @@ final class RedisBean {
         if (factory.isRedisSentinelAware()) {
             return Objects.requireNonNull(factory.getSentinelConfiguration());
         }
+        if (factory.isClusterAware()) {
+            return Objects.requireNonNull(factory.getClusterConfiguration());
+        }
         // After some of the factory's constructors, only its own getters have the real values.
         var server = new RedisStandaloneConfiguration(factory.getHostName(), factory.getPort());
         server.setDatabase(factory.getDatabase());
@@ -129,16 +125,22 @@ final class RedisBean {
         return server;
     }
 
-    private static RedisURI uriOf(RedisConfiguration servers) {
+    /** Returns a cluster's seeds, or else one URI. */
+    private static List<RedisURI> urisOf(RedisConfiguration servers) {
+        if (servers instanceof RedisClusterConfiguration cluster) {
+            return cluster.getClusterNodes().stream()
+                    .map(node -> uriOf(String.valueOf(node.getHost()), Objects.requireNonNull(node.getPort()), cluster))
+                    .toList();
+        }
         if (servers instanceof RedisSentinelConfiguration sentinels) {
             RedisURI uri = LettuceConverters.sentinelConfigurationToRedisURI(sentinels);
             uri.setDatabase(sentinels.getDatabase());
-            return uri;
+            return List.of(uri);
         }
         var server = (RedisStandaloneConfiguration) servers;
         RedisURI uri = uriOf(server.getHostName(), server.getPort(), server);
         uri.setDatabase(server.getDatabase());
-        return uri;
+        return List.of(uri);
     }
 
     private static RedisURI uriOf(String host, int port, RedisConfiguration.WithAuthentication login) {
@@ -154,7 +156,7 @@ final class RedisBean {
         return uri.build();
     }
 
-    private static List<RedisURI> withSentinels(RedisURI uri) {
-        return Stream.concat(Stream.of(uri), uri.getSentinels().stream()).toList();
+    private static List<RedisURI> withSentinels(List<RedisURI> uris) {
+        return Stream.concat(uris.stream(), uris.get(0).getSentinels().stream()).toList();
     }
 }
