@@ -7,11 +7,14 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Runs a {@code void} {@code @Scheduled} method once per tick across all instances, and never twice at a time.
+ * Runs a {@code @Scheduled} method once per tick across all instances. Runs never overlap.
  *
- * <p>A cron schedule's tick is its scheduled instant in the schedule's zone, so an instance that fires late finds the
- * tick taken. A fixed rate or delay runs once per period, by the store's clock. A call through the bean counts as a firing. The run
- * has a hold, with the same effects on transactions as that of {@link WithLock}.
+ * <p>The tick of a cron schedule is the scheduled instant, so an instance that fires late finds that the tick has run. A
+ * fixed rate or delay runs once per period, by the store's clock. A direct call through the bean is treated like a call
+ * from the scheduler. The run has a hold, which affects transactions as that of {@link WithLock} does.
+ *
+ * <p>Retries, such as those of {@code @Retryable}, happen within the one run. If the method still fails, its exception
+ * reaches the scheduler's error handler.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
@@ -19,10 +22,10 @@ import java.lang.annotation.Target;
 public @interface RunOnce {
     /**
      * The job's name: plain text, in which {@code ${...}} is resolved. The default is the bean's full class name, a dot
-     * and the method's name, so renaming either makes it another job.
+     * and the method's name, so renaming either one creates a new job.
      */
     String value() default "";
 
-    /** Has the other instances stand by, and run the tick again if its runner dies. The method must be safe to repeat. */
+    /** Makes the other instances wait, and run the tick again if its runner dies. The method must be safe to repeat. */
     boolean rerunIfRunnerDies() default false;
 }

@@ -2,11 +2,13 @@ package dev.baton.spring;
 
 import dev.baton.Baton;
 import dev.baton.LockTimeoutException;
+import dev.baton.spring.internal.name.NameHints;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
+import org.springframework.aot.hint.annotation.Reflective;
 
 /**
  * Runs a bean's method under a distributed lock, which it can reach through {@link CurrentHold}.
@@ -21,6 +23,7 @@ import java.lang.annotation.Target;
  * fail the start-up, as do a mistake in a name's expression and a method that a proxy cannot intercept.
  */
 @Documented
+@Reflective(NameHints.class)
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
 public @interface WithLock {

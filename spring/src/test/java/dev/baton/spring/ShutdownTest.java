@@ -17,6 +17,7 @@ import org.springframework.beans.factory.DisposableBean;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.support.DefaultLifecycleProcessor;
 import org.springframework.integration.channel.NullChannel;
 import org.springframework.integration.endpoint.MessageProducerSupport;
 import org.springframework.scheduling.annotation.EnableScheduling;
@@ -50,8 +51,8 @@ class ShutdownTest {
             return new ThreadPoolTaskScheduler();
         }
 
-        @RunOnce("job")
-        @Scheduled(fixedRateString = "1h")
+        @RunOnce(value = "job", rerunIfRunnerDies = true)
+        @Scheduled(fixedRate = 3_600_000)
         void job() {
             script.started.complete(CurrentHold.get());
             script.mayEnd.join();
@@ -86,18 +87,19 @@ class ShutdownTest {
     }
 
     @Test
-    void aRunningJobKeepsItsLockToItsEnd() throws Exception {
+    void aStandbyClosesAtOnceAndTheRunnerKeepsItsLockToItsEnd() throws Exception {
         try (RedisServer redis = RedisServer.start();
                 Baton observer = Locks.connect(redis.uri() + "?unsafe-no-guard=true");
-                var app = App.of(Script.class, Working.class)
-                        .set("baton.store=" + redis.uri() + "?unsafe-no-guard=true")
-                        .set("spring.lifecycle.timeout-per-shutdown-phase=5m")
-                        .start()) {
+                var app = working(redis)) {
             Script script = app.getBean(Script.class);
             assertThat(script.started).succeedsWithin(LONG);
 
+            var standby = working(redis);
+            Locks.until(() -> standby.getBean(ThreadPoolTaskScheduler.class).getActiveCount() == 1);
+
             Future<Boolean> closing = closeInThread(app);
             try {
+                assertThat(closeInThread(standby)).succeedsWithin(LONG);
                 assertThat(observer.lock("job").tryLock()).isFalse();
                 assertThat(closing).isNotDone();
             } finally {
@@ -107,6 +109,16 @@ class ShutdownTest {
             assertThat(script.endedWell).isCompletedWithValue(true);
             assertThat(Locks.isFree(observer, "job")).isTrue();
         }
+    }
+
+    private static ConfigurableApplicationContext working(RedisServer redis) {
+        var lifecycle = new DefaultLifecycleProcessor();
+        lifecycle.setTimeoutPerShutdownPhase(LONG.multipliedBy(5).toMillis());
+        return App.of(Script.class, Working.class)
+                .set("baton.store=" + redis.uri() + "?unsafe-no-guard=true")
+                .with(context ->
+                        context.registerBean("lifecycleProcessor", DefaultLifecycleProcessor.class, () -> lifecycle))
+                .start();
     }
 
     static class Orders {

@@ -65,6 +65,10 @@ class StartupTest {
                 arguments(SeveralReads.class, "takes one name"),
                 arguments(FencedWithoutTransaction.class, "must be @Transactional"),
                 arguments(LazyTypo.class, "#cod is not a parameter"),
+                arguments(CooldownTypo.class, "nothing is filled in inside the quotes"),
+                arguments(CooldownWithoutUnit.class, "is not a duration"),
+                arguments(CooldownOfZero.class, "period"),
+                arguments(SelfCallOfCooldown.class, "caller calls it on 'this'"),
                 arguments(Unscheduled.class, "needs @Scheduled"),
                 arguments(OneShot.class, "needs a cron expression"));
     }
@@ -171,7 +175,7 @@ class StartupTest {
     void refusesTwoBeansThatWouldShareOneJob() {
         App app = App.inMemory(Nightly.class).with(context -> context.registerBean("second", Nightly.class));
 
-        assertThatThrownBy(app::start).hasMessageContainingAll("Nightly.work", "would take turns");
+        assertThatThrownBy(app::start).hasMessageContainingAll("Nightly.work", "has the same job name");
     }
 
     @Test
@@ -400,6 +404,30 @@ class StartupTest {
     static class FencedWithoutTransaction {
         @WithLock(value = "'a'", fenced = true)
         void work() {}
+    }
+
+    static class CooldownTypo {
+        @Cooldown(value = "'submit:#id'", period = "5s")
+        void work(String id) {}
+    }
+
+    static class CooldownWithoutUnit {
+        @Cooldown(value = "'a'", period = "5000")
+        void work() {}
+    }
+
+    static class CooldownOfZero {
+        @Cooldown(value = "'a'", period = "0s")
+        void work() {}
+    }
+
+    static class SelfCallOfCooldown {
+        @Cooldown(value = "'a'", period = "5s")
+        void work() {}
+
+        void caller() {
+            work();
+        }
     }
 
     static class Unscheduled {

@@ -11,6 +11,7 @@ import java.time.Duration;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.AutoConfigureOrder;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -22,17 +23,24 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.core.Ordered;
 import org.springframework.core.env.Environment;
 import org.springframework.integration.support.locks.LockRegistry;
 
-/** Provides the {@link Baton}, and the advice behind the annotations. */
+/**
+ * Provides the {@link Baton}, and the advice behind the annotations.
+ *
+ * <p>It has the lowest precedence. If it came earlier, Boot would move the transaction configurations forward with it,
+ * ahead of the beans that their conditions look for.
+ */
+@AutoConfigureOrder(Ordered.LOWEST_PRECEDENCE)
 @AutoConfiguration(
         afterName = {
             "org.springframework.boot.autoconfigure.transaction.TransactionAutoConfiguration",
             "org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration"
         })
 @EnableConfigurationProperties(BatonProperties.class)
-@Import({JobConfiguration.class, AdviceConfiguration.class, ObservabilityConfiguration.class})
+@Import({JobAndCooldownConfiguration.class, AdviceConfiguration.class, ObservabilityConfiguration.class})
 @ImportRuntimeHints(BatonRuntimeHints.class)
 public class BatonAutoConfiguration {
     @Bean

@@ -2,9 +2,9 @@ package dev.baton.spring.autoconfigure;
 
 import dev.baton.Baton;
 import dev.baton.inspect.Inspector;
-import dev.baton.inspect.LatchInfo;
 import dev.baton.inspect.NameInfo;
 import dev.baton.spring.autoconfigure.Views.JobView;
+import dev.baton.spring.autoconfigure.Views.LatchView;
 import dev.baton.spring.autoconfigure.Views.Listing;
 import dev.baton.spring.autoconfigure.Views.LockView;
 import dev.baton.support.Names;
@@ -31,9 +31,9 @@ public class BatonEndpoint {
     /**
      * Lists locks, latches and jobs.
      *
-     * @param name shows only this name; it is no path segment, because a name may have any character
-     * @param prefix shows only the names that start so
-     * @param limit the most entries in each list
+     * @param name shows only this name; it is not part of the path, because a name may have any character
+     * @param prefix shows only the names that start with this text
+     * @param limit the greatest number of entries in each list
      */
     @ReadOperation
     public Listing read(@Nullable String name, @Nullable String prefix, @Nullable Integer limit) {
@@ -56,14 +56,14 @@ public class BatonEndpoint {
         NameInfo info = inspector.show(Names.check(name));
         return new Listing(
                 List.of(LockView.of(info.lock())),
-                info.latch().stream().toList(),
+                info.latch().map(LatchView::of).stream().toList(),
                 info.lastRun().map(run -> JobView.of(name, run)).stream().toList(),
                 false);
     }
 
     private static Listing several(Inspector inspector, String prefix, int most) {
         List<LockView> locks = first(most + 1, inspector.locks(prefix).map(LockView::of));
-        List<LatchInfo> latches = first(most + 1, inspector.latches(prefix));
+        List<LatchView> latches = first(most + 1, inspector.latches(prefix).map(LatchView::of));
         List<JobView> jobs = first(most + 1, inspector.jobs(prefix).map(JobView::of));
         return new Listing(
                 first(most, locks.stream()),

@@ -3,10 +3,13 @@ package dev.baton.spring.autoconfigure;
 import dev.baton.Baton;
 import dev.baton.StoreException;
 import dev.baton.inspect.Inspector;
+import dev.baton.spi.StoreStatus;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.config.RuntimeBeanReference;
@@ -18,8 +21,9 @@ import org.springframework.core.type.AnnotationMetadata;
 import org.springframework.util.ClassUtils;
 
 /**
- * The health indicator: up if the store answers a read. Boot 3 and Boot 4 have the same health types in different
- * packages, and one jar can be compiled against only one of them, so this implements whichever is there by a proxy.
+ * The health indicator. It is up only while the store answers and grants locks. Boot 3 and Boot 4 have the same health
+ * types in different packages, and one jar can be compiled against only one of them. So a proxy implements whichever is
+ * present.
  */
 final class BatonHealth implements FactoryBean<Object>, InvocationHandler {
     private static final String BEAN = "batonHealthIndicator";
@@ -56,18 +60,30 @@ final class BatonHealth implements FactoryBean<Object>, InvocationHandler {
     }
 
     private Object check(Class<?> health) throws ReflectiveOperationException {
-        Object builder;
+        String status;
+        Map<String, Object> details = new LinkedHashMap<>();
         try (Inspector inspector = baton.inspector()) {
-            inspector.show("baton-health");
-            builder = health.getMethod("up").invoke(null);
-        } catch (StoreException | IllegalStateException unavailableOrClosed) {
-            builder = health.getMethod("down").invoke(null);
-            builder.getClass().getMethod("withException", Throwable.class).invoke(builder, unavailableOrClosed);
+            StoreStatus store = inspector.status();
+            details.put("location", store.location());
+            if (store.pausedFor().isZero()) {
+                status = "UP";
+            } else {
+                status = "OUT_OF_SERVICE";
+                details.put(
+                        "reason",
+                        "The store may have lost its locks, so it grants none until their holders have stopped");
+                details.put("pausedForMillis", store.pausedFor().toMillis());
+            }
+        } catch (StoreException | IllegalStateException unusableOrClosed) {
+            status = "DOWN";
+            details.put("error", unusableOrClosed.toString());
         }
+        Object builder = health.getMethod("status", String.class).invoke(null, status);
+        builder.getClass().getMethod("withDetails", Map.class).invoke(builder, details);
         return builder.getClass().getMethod("build").invoke(builder);
     }
 
-    /** Follows the conventions of {@code ConditionalOnEnabledHealthIndicator}, which has moved too. */
+    /** Follows the conventions of {@code ConditionalOnEnabledHealthIndicator}, which is also in different packages. */
     record Registrar(Environment environment) implements ImportBeanDefinitionRegistrar {
         @Override
         public void registerBeanDefinitions(AnnotationMetadata importer, BeanDefinitionRegistry registry) {

@@ -2,6 +2,7 @@ package dev.baton.spring.autoconfigure;
 
 import dev.baton.Baton;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -9,7 +10,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 
-/** Metrics, health and the endpoint, each if the application has what it takes. */
+/** Metrics, health and the endpoint, each only if the application has the libraries for it. */
 @Configuration(proxyBeanMethods = false)
 @Import(BatonHealth.Registrar.class)
 class ObservabilityConfiguration {
@@ -17,8 +18,8 @@ class ObservabilityConfiguration {
     @ConditionalOnClass(MeterBinder.class)
     static class Metrics {
         @Bean
-        BatonMetrics batonMetrics() {
-            return new BatonMetrics();
+        BatonMetrics batonMetrics(ObjectProvider<Baton> baton) {
+            return new BatonMetrics(baton);
         }
     }
 

@@ -15,7 +15,7 @@ import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 final class Views {
     private Views() {}
 
-    public record Listing(List<LockView> locks, List<LatchInfo> latches, List<JobView> jobs, boolean truncated)
+    public record Listing(List<LockView> locks, List<LatchView> latches, List<JobView> jobs, boolean truncated)
             implements OperationResponseBody {}
 
     public record LockView(String name, boolean free, List<ClaimView> holders, List<ClaimView> waiters) {
@@ -31,7 +31,7 @@ final class Views {
     public record ClaimView(
             String id,
             String kind,
-            Owner owner,
+            OwnerView owner,
             int permits,
             int capacity,
             String since,
@@ -47,7 +47,7 @@ final class Views {
             return new ClaimView(
                     claim.id(),
                     claim.kind().name().toLowerCase(Locale.ROOT),
-                    claim.owner(),
+                    OwnerView.of(claim.owner()),
                     claim.permits(),
                     claim.capacity(),
                     claim.since().toString(),
@@ -62,7 +62,19 @@ final class Views {
         }
     }
 
-    public record JobView(String name, String tick, String started, Owner runner, String outcome) {
+    public record OwnerView(String application, String host, long pid, String thread) {
+        static OwnerView of(Owner owner) {
+            return new OwnerView(owner.application(), owner.host(), owner.pid(), owner.thread());
+        }
+    }
+
+    public record LatchView(String name, int count, int remaining) {
+        static LatchView of(LatchInfo latch) {
+            return new LatchView(latch.name(), latch.count(), latch.remaining());
+        }
+    }
+
+    public record JobView(String name, String tick, String started, OwnerView runner, String outcome) {
         static JobView of(JobInfo job) {
             return of(job.name(), job.lastRun());
         }
@@ -72,7 +84,7 @@ final class Views {
                     name,
                     run.tick().toString(),
                     run.started().toString(),
-                    run.runner(),
+                    OwnerView.of(run.runner()),
                     run.outcome().name().toLowerCase(Locale.ROOT));
         }
     }

@@ -10,8 +10,9 @@ import java.util.Objects;
 import org.springframework.scheduling.support.CronExpression;
 
 /**
- * Works out which scheduled instant a firing stands for, since Spring does not tell the method. That is the latest one
- * that is due, unless this instance is past it already and the next is close: timers can fire a little early.
+ * Finds the scheduled instant for which a method was called, since Spring does not pass it. That is the latest instant
+ * that is due. But timers can fire a little early, so it is the next instant if that is close and this instance has
+ * already handled the latest.
  */
 final class CronTicks {
     private static final Duration MOST_EARLY = Duration.ofMinutes(1);

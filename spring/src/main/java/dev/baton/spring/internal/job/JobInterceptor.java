@@ -1,9 +1,14 @@
 package dev.baton.spring.internal.job;
 
 import dev.baton.Baton;
+import dev.baton.JobResult;
 import dev.baton.spring.RunOnce;
 import dev.baton.spring.internal.advice.HoldScope;
 import dev.baton.spring.internal.advice.MethodCache;
+import dev.baton.spring.internal.observation.Observations;
+import dev.baton.spring.internal.observation.Step;
+import dev.baton.support.Names;
+import java.util.Locale;
 import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
@@ -11,35 +16,45 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs a {@link RunOnce} method if its tick falls to this instance. */
-public final class JobInterceptor implements MethodInterceptor {
+/** Runs a {@link RunOnce} method unless another instance has taken its tick. */
+public record JobInterceptor(
+        MethodCache<RunOnce, ScheduledJob> jobs, Supplier<Baton> baton, Standbys standbys, Observations observations)
+        implements MethodInterceptor {
     private static final Logger LOG = LoggerFactory.getLogger(JobInterceptor.class);
-
-    private final MethodCache<RunOnce, ScheduledJob> jobs;
-    private final Supplier<Baton> baton;
-
-    public JobInterceptor(MethodCache<RunOnce, ScheduledJob> jobs, Supplier<Baton> baton) {
-        this.jobs = jobs;
-        this.baton = baton;
-    }
 
     @Override
     public @Nullable Object invoke(MethodInvocation invocation) {
-        ScheduledJob plan = jobs.get(invocation);
-        boolean ran = plan.fire(baton.get(), hold -> {
-            try {
-                HoldScope.proceed(invocation, hold, false);
-            } catch (Throwable failure) {
-                JobInterceptor.<RuntimeException>rethrow(failure);
-            }
-        });
-        if (!ran) {
-            LOG.debug("Skipped the job {}: its tick was taken, or an earlier run is not over", plan.name());
+        ScheduledJob job = jobs.get(invocation);
+        Step step = observations.start("job", job.method());
+        try (var scope = step.openScope();
+                var standby = standbys.enter(job.reruns())) {
+            JobResult result = job.fire(baton.get(), hold -> {
+                standby.close();
+                try {
+                    HoldScope.proceed(invocation, hold, false);
+                } catch (Throwable failure) {
+                    JobInterceptor.<RuntimeException>rethrow(failure);
+                }
+            });
+            report(job, step, result);
+            return null;
+        } catch (Throwable failure) {
+            step.stop("failed", failure);
+            throw failure;
         }
-        return null;
     }
 
-    /** The method's checked exception has to pass through a {@code Consumer}, and reach the scheduler as it is. */
+    /** The job itself logs a warning for the other reasons why a tick may have run nowhere. */
+    private static void report(ScheduledJob job, Step step, JobResult result) {
+        step.stop(result.name().toLowerCase(Locale.ROOT));
+        if (result == JobResult.STILL_RUNNING) {
+            LOG.warn("The job {} was skipped because {}", Names.quote(job.name()), result.description());
+        } else if (!result.ran()) {
+            LOG.debug("The job {} did not run here because {}", Names.quote(job.name()), result.description());
+        }
+    }
+
+    /** The method's checked exception has to pass through a {@code Consumer}, and reach the scheduler unchanged. */
     @SuppressWarnings("unchecked")
     private static <X extends Throwable> void rethrow(Throwable failure) throws X {
         throw (X) failure;

@@ -5,24 +5,29 @@ import static org.springframework.util.Assert.isTrue;
 import dev.baton.Baton;
 import dev.baton.Hold;
 import dev.baton.Job;
+import dev.baton.JobResult;
+import dev.baton.StoreUnavailableException;
+import dev.baton.inspect.Inspector;
 import dev.baton.spring.RunOnce;
 import dev.baton.spring.internal.advice.AnnotatedMethod;
+import dev.baton.support.Durations;
 import dev.baton.support.Names;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableBeanFactory;
 import org.springframework.beans.factory.config.EmbeddedValueResolver;
+import org.springframework.boot.convert.DurationStyle;
 import org.springframework.core.annotation.AnnotatedElementUtils;
-import org.springframework.format.annotation.DurationFormat;
-import org.springframework.format.datetime.standard.DurationFormatterUtils;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.scheduling.annotation.Schedules;
 import org.springframework.scheduling.support.CronExpression;
@@ -34,7 +39,11 @@ import org.springframework.util.StringUtils;
  * @param period the fixed rate or delay, or null if the schedule is cron
  */
 public record ScheduledJob(
-        String name, boolean reruns, @Nullable Duration period, CronTicks ticks) {
+        AnnotatedMethod method,
+        String name,
+        boolean reruns,
+        @Nullable Duration period,
+        CronTicks ticks) {
     public static ScheduledJob of(AnnotatedMethod method, RunOnce job, ConfigurableBeanFactory beans) {
         isTrue(
                 method.method().getReturnType() == void.class,
@@ -63,6 +72,7 @@ public record ScheduledJob(
         }
         String name = job.value().isEmpty() ? method.toString() : beans.resolveEmbeddedValue(job.value());
         return new ScheduledJob(
+                method,
                 Names.check(String.valueOf(name)),
                 job.rerunIfRunnerDies(),
                 period,
@@ -80,21 +90,44 @@ public record ScheduledJob(
         String text = values.apply(schedule.fixedRateString()) + values.apply(schedule.fixedDelayString());
         Duration period = text.isEmpty()
                 ? Duration.of(Math.max(schedule.fixedRate(), schedule.fixedDelay()), unit)
-                : DurationFormatterUtils.detectAndParse(text, DurationFormat.Unit.fromChronoUnit(unit));
+                : parse(text, unit);
         isTrue(period.toMillis() > 0, "its schedule needs a cron expression, or a fixed rate or delay of at least 1ms");
         return period;
     }
 
-    /** Returns whether the body ran here. */
-    boolean fire(Baton baton, Consumer<Hold> body) {
+    /** Spring 6.1 has no public parser for these. It reads a bare number in the schedule's unit. */
+    private static Duration parse(String text, ChronoUnit unit) {
+        if (text.matches("\\d+")) {
+            return Duration.of(Long.parseLong(text), unit);
+        }
+        return text.matches("(?i)\\d+[nu]s") ? DurationStyle.detectAndParse(text) : Durations.parse(text);
+    }
+
+    JobResult fire(Baton baton, Consumer<Hold> body) {
         Job job = reruns ? baton.job(name).rerunIfRunnerDies() : baton.job(name);
         if (period != null) {
-            return job.runOncePer(period, body);
+            return job.tryRunPer(period, body);
         }
         try {
-            return job.runOnce(ticks.firedAt(Instant.now()), body);
+            awaitEndOfPause(baton);
+            return job.tryRun(ticks.firedAt(Instant.now()), body);
+        } catch (InterruptedException interrupt) {
+            Thread.currentThread().interrupt();
+            return JobResult.INTERRUPTED;
         } finally {
             ticks.finishedAt(Instant.now());
+        }
+    }
+
+    /**
+     * Spring does not fire the ticks that fall due while this call waits. So the tick is chosen after the store's pause,
+     * and is then the latest one.
+     */
+    private static void awaitEndOfPause(Baton baton) throws InterruptedException {
+        try (Inspector inspector = baton.inspector()) {
+            TimeUnit.NANOSECONDS.sleep(inspector.status().pausedFor().toNanos());
+        } catch (StoreUnavailableException unavailable) {
+            // The job asks the store again, and reports a failure that lasts.
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.baton.spring.internal.name;
 
+import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,8 @@ public final class NameText {
     private static final ClassValue<Boolean> HAS_TEXT = new ClassValue<>() {
         @Override
         protected Boolean computeValue(Class<?> type) {
-            return ClassUtils.getMethod(type, "toString").getDeclaringClass() != Object.class;
+            Method toString = ClassUtils.getMethodIfAvailable(type, "toString"); // A native image may hide it.
+            return toString == null || toString.getDeclaringClass() != Object.class;
         }
     };
 

@@ -1,5 +1,6 @@
 package dev.baton.spring.internal.observation;
 
+import dev.baton.spring.internal.advice.AnnotatedMethod;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import java.lang.reflect.Method;
@@ -25,15 +26,15 @@ public final class Observations {
     public LockObservation startLock(Class<?> beanClass, Method method) {
         Observation parent = registry.get().getCurrentObservation();
         return new LockObservation(
-                start("wait", beanClass, method),
+                new Step(create("wait", beanClass, method).start()),
                 () -> new Step(create("hold", beanClass, method)
                         .parentObservation(parent)
                         .start()));
     }
 
     /** Starts the observation {@code baton.method.STEP}. */
-    public Step start(String step, Class<?> beanClass, Method method) {
-        return new Step(create(step, beanClass, method).start());
+    public Step start(String step, AnnotatedMethod method) {
+        return new Step(create(step, method.beanClass(), method.method()).start());
     }
 
     private Observation create(String step, Class<?> beanClass, Method method) {

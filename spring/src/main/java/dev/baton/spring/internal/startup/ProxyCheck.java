@@ -16,14 +16,14 @@ import org.springframework.core.annotation.MergedAnnotations;
 
 /** The conditions under which a proxy sees a method's calls. Where one fails, the method would run unprotected. */
 final class ProxyCheck {
-    private static final String PAST_THE_PROXY =
-            "Spring calls a life-cycle method past the proxy. Use the injected Baton, or an event listener";
+    private static final String LIFE_CYCLE_METHOD =
+            "Spring calls a life-cycle method directly, and not through the proxy. Use the injected Baton, or an event listener";
 
     private ProxyCheck() {}
 
     static void checkDeclaration(AnnotatedMethod annotated) {
         if (Proxy.isProxyClass(annotated.beanClass())) {
-            return; // Final throughout, but Spring wraps it by its interfaces.
+            return; // All its methods are final, but Spring can proxy its interfaces.
         }
         Method method = annotated.method();
         int modifiers = method.getModifiers();
@@ -39,7 +39,7 @@ final class ProxyCheck {
                                 .getPackageName()
                                 .equals(annotated.beanClass().getPackageName()),
                 "a proxy cannot intercept a package-private method that is inherited from another package");
-        isTrue(!isLifeCycleCallback(annotated), PAST_THE_PROXY);
+        isTrue(!isLifeCycleCallback(annotated), LIFE_CYCLE_METHOD);
     }
 
     private static boolean isLifeCycleCallback(AnnotatedMethod annotated) {
@@ -54,13 +54,13 @@ final class ProxyCheck {
     static void checkDefinition(BeanDefinition definition, AnnotatedMethod annotated) {
         String name = annotated.method().getName();
         boolean named = name.equals(definition.getInitMethodName()) || name.equals(definition.getDestroyMethodName());
-        isTrue(!named || annotated.method().getParameterCount() > 0, PAST_THE_PROXY);
+        isTrue(!named || annotated.method().getParameterCount() > 0, LIFE_CYCLE_METHOD);
     }
 
     static void checkProxy(Object bean, String beanName, AnnotatedMethod annotated) {
         isTrue(
                 AopUtils.isAopProxy(bean),
-                "the bean " + beanName + " has no proxy. It was registered ready-made, or created too early,"
+                "the bean " + beanName + " has no proxy. It was registered as a finished object, or created too early,"
                         + " such as for a BeanPostProcessor");
         isTrue(
                 !AopUtils.isJdkDynamicProxy(bean)

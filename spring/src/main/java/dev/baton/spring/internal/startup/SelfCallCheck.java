@@ -30,8 +30,8 @@ import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /**
- * Finds a bean's calls to its own annotated method, which miss the proxy. A call is only reported if its receiver must be
- * {@code this}, because the calling method gets hold of no other value of the class.
+ * Finds a bean's calls to its own annotated method, which bypass the proxy and so would run unprotected. A call is only reported if its receiver must be
+ * {@code this}, because the calling method has no other instance of the class.
  */
 final class SelfCallCheck extends ClassVisitor {
     /** A generic supertype knows the method by its erased parameters. */
@@ -39,7 +39,7 @@ final class SelfCallCheck extends ClassVisitor {
 
     private final String owner;
     private final Type ownType;
-    /** Methods that run under the very same annotation have the lock already, and overridden defaults never run. */
+    /** Methods that run under an equal annotation are protected already, and overridden defaults never run. */
     private final Set<Signature> holders;
 
     private final List<Signature> callers = new ArrayList<>();
@@ -77,7 +77,8 @@ final class SelfCallCheck extends ClassVisitor {
         for (Class<?> type = annotated.beanClass(); type != null && type != Object.class; type = type.getSuperclass()) {
             scan(type, new SelfCallCheck(annotated, annotation, type));
         }
-        // The JDK's default methods, such as Predicate.negate, come unasked with a functional interface.
+        // The JDK's default methods, such as Predicate.negate, are inherited with any functional interface, and are
+        // rarely called.
         Arrays.stream(annotated.beanClass().getMethods())
                 .filter(Method::isDefault)
                 .map(Method::getDeclaringClass)
@@ -117,7 +118,7 @@ final class SelfCallCheck extends ClassVisitor {
             }
             isTrue(
                     holders.contains(written),
-                    written.name() + " calls it on 'this', which misses the proxy and takes no lock."
+                    written.name() + " calls it on 'this', which bypasses the proxy, so the annotation has no effect."
                             + " Move it to another bean, or call it through an injected reference to this bean");
         }
     }

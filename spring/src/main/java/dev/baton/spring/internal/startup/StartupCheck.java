@@ -3,10 +3,12 @@ package dev.baton.spring.internal.startup;
 import static org.springframework.util.Assert.isTrue;
 
 import dev.baton.Baton;
+import dev.baton.spring.Cooldown;
 import dev.baton.spring.RunOnce;
 import dev.baton.spring.WithLock;
 import dev.baton.spring.internal.advice.AnnotatedMethod;
 import dev.baton.spring.internal.advice.MethodCache;
+import dev.baton.spring.internal.cooldown.CooldownMethod;
 import dev.baton.spring.internal.job.ScheduledJob;
 import dev.baton.spring.internal.lock.LockedMethod;
 import dev.baton.spring.internal.transaction.FenceSetup;
@@ -32,9 +34,10 @@ import org.springframework.util.Assert;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
-/** Fails the start-up over any annotation that would not do what it says. */
+/** Stops the start-up if an annotation would have no effect, or a wrong one. */
 public final class StartupCheck implements BeanFactoryPostProcessor, SmartInitializingSingleton {
-    private static final List<Class<? extends Annotation>> ANNOTATIONS = List.of(WithLock.class, RunOnce.class);
+    private static final List<Class<? extends Annotation>> ANNOTATIONS =
+            List.of(WithLock.class, RunOnce.class, Cooldown.class);
 
     private record Use(AnnotatedMethod method, Class<? extends Annotation> type) {
         void verify(Runnable check) {
@@ -50,20 +53,23 @@ public final class StartupCheck implements BeanFactoryPostProcessor, SmartInitia
     private final Set<String> created = ConcurrentHashMap.newKeySet();
     private final MethodCache<WithLock, LockedMethod> locks;
     private final MethodCache<RunOnce, ScheduledJob> scheduledJobs;
+    private final MethodCache<Cooldown, CooldownMethod> cooldowns;
     private final ConfigurableListableBeanFactory beans;
 
     public StartupCheck(
             MethodCache<WithLock, LockedMethod> locks,
             MethodCache<RunOnce, ScheduledJob> scheduledJobs,
+            MethodCache<Cooldown, CooldownMethod> cooldowns,
             ConfigurableListableBeanFactory beans) {
         this.locks = locks;
         this.scheduledJobs = scheduledJobs;
+        this.cooldowns = cooldowns;
         this.beans = beans;
     }
 
     /**
-     * Joins ahead of all other post-processors, so as to see the beans that are created for them too. Each bean is checked
-     * before its proxy is made, whose own complaints name no method.
+     * Adds a post-processor in front of all others, so that it also sees the beans that are created for them. A bean is
+     * checked before Spring makes its proxy, because Spring's own errors do not name the method.
      */
     @Override
     public void postProcessBeanFactory(ConfigurableListableBeanFactory factory) {
@@ -82,13 +88,13 @@ public final class StartupCheck implements BeanFactoryPostProcessor, SmartInitia
         });
     }
 
-    /** Covers the beans that have not been created yet, and what takes other beans to see. */
+    /** Checks the beans that have not been created yet, and runs the checks that need the Baton or other beans. */
     @Override
     public void afterSingletonsInstantiated() {
         Map<String, String> jobs = new HashMap<>();
         for (String name : beans.getBeanNamesForType(Object.class, true, false)) {
             Object bean = beans.isFactoryBean(name) ? null : beans.getSingleton(name);
-            if (ScopedProxyUtils.isScopedTarget(name) || (bean != null && isStandIn(name))) {
+            if (ScopedProxyUtils.isScopedTarget(name) || (bean != null && isReplacedByMock(name))) {
                 continue;
             }
             for (Use use : usesIn(bean == null ? declaredType(name) : AopUtils.getTargetClass(bean))) {
@@ -98,16 +104,20 @@ public final class StartupCheck implements BeanFactoryPostProcessor, SmartInitia
                     }
                     if (use.type() == WithLock.class) {
                         prepareLock(use.method());
-                    } else {
+                    } else if (use.type() == RunOnce.class) {
                         prepareJob(name, use.method(), jobs);
+                    } else {
+                        cooldowns
+                                .get(use.method().beanClass(), use.method().method())
+                                .checkStoreSupport(beans.getBean(Baton.class));
                     }
                 });
             }
         }
     }
 
-    /** A test's mock is put in the place of a defined bean, which is then never created. */
-    private boolean isStandIn(String name) {
+    /** A test's mock replaces a defined bean, which is then never created. */
+    private boolean isReplacedByMock(String name) {
         return beans.containsBeanDefinition(name) && !created.contains(name);
     }
 
@@ -125,9 +135,12 @@ public final class StartupCheck implements BeanFactoryPostProcessor, SmartInitia
 
     private void prepareJob(String beanName, AnnotatedMethod method, Map<String, String> jobs) {
         String job = scheduledJobs.get(method.beanClass(), method.method()).name();
-        beans.getBean(Baton.class).job(job); // Asks nothing of the store, but is refused by one that has no jobs.
+        beans.getBean(Baton.class).job(job); // This sends no request. It throws if the store has no jobs.
         String other = jobs.put(job, beanName + "." + method.method().getName());
-        isTrue(other == null, "it would take turns with " + other + ", whose job is also named " + Names.quote(job));
+        isTrue(
+                other == null,
+                other + " has the same job name, " + Names.quote(job)
+                        + ", so only one of the two would run at each tick. Give each its own name");
     }
 
     private List<Use> usesIn(Class<?> type) {
@@ -159,11 +172,15 @@ public final class StartupCheck implements BeanFactoryPostProcessor, SmartInitia
 
     private void check(Use use) {
         AnnotatedMethod method = use.method();
-        isTrue(method.count(use.type()) == 1, "several of its annotations carry it, and only one would count");
+        isTrue(
+                method.count(use.type()) == 1,
+                "it is on the method more than once, through other annotations, and only one would count");
         ProxyCheck.checkDeclaration(method);
         SelfCallCheck.check(method, use.type());
         if (use.type() == RunOnce.class) {
             scheduledJobs.get(method.beanClass(), method.method());
+        } else if (use.type() == Cooldown.class) {
+            cooldowns.get(method.beanClass(), method.method());
         } else if (locks.get(method.beanClass(), method.method()).fenced) {
             FenceSetup.check(method);
         }
