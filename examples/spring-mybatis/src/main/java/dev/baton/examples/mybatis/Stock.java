@@ -54,6 +54,9 @@ public class Stock {
     @RunOnce("sales-report")
     public void reportSales() {
         LocalDate yesterday = LocalDate.now(ZoneOffset.UTC).minusDays(1);
-        LOG.info("Units sold on {}: {}", yesterday, sales.selectCount(new QueryWrapper<Sale>().eq("sold_on", yesterday)));
+        LOG.info(
+                "Units sold on {}: {}",
+                yesterday,
+                sales.selectCount(new QueryWrapper<Sale>().eq("sold_on", yesterday)));
     }
 }
