@@ -41,4 +41,27 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <!-- A test starts Baton on a Lettuce that is too old. -->
+          <execution>
+            <id>old-lettuce</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifact>io.lettuce:lettuce-core:6.1.10.RELEASE</artifact>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.directory}/old-lettuce</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

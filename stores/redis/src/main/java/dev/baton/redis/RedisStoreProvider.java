@@ -1,9 +1,12 @@
 package dev.baton.redis;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.toSet;
+
 import dev.baton.redis.internal.connection.ClientSettings;
 import dev.baton.redis.internal.connection.Guard;
 import dev.baton.redis.internal.connection.RedisRuntime;
-import dev.baton.spi.Store;
+import dev.baton.redis.internal.store.RestartableStore;
 import dev.baton.spi.StoreFactory;
 import dev.baton.spi.StoreProvider;
 import dev.baton.support.Durations;
@@ -12,28 +15,38 @@ import dev.baton.support.StoreUri;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SslOptions;
-import java.io.File;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the URIs of Redis. Only {@link java.util.ServiceLoader} has a use for this class. */
 public final class RedisStoreProvider implements StoreProvider {
-    private static final Set<String> OPTIONS = Set.of("guard", "unsafe-no-guard", "tls", "tls-ca");
-    private static final Set<String> SENTINEL_OPTIONS =
-            Set.of("guard", "unsafe-no-guard", "tls", "tls-ca", "sentinel-user", "sentinel-password");
+    private static final Set<String> OPTIONS = Set.of("guard", Guard.OFF_OPTION, Guard.UNGUARDED_FAILOVER_OPTION, "tls", "tls-ca");
+private static final Set<String> SENTINEL_OPTIONS = Stream.concat(OPTIONS.stream(), Stream.of("sentinel-user", "sentinel-password")).collect(toSet());
 
     @Override
     public Set<String> schemes() {
-        return Set.of(
-                "redis", "rediss", "redis-sentinel", "rediss-sentinel", "redis-cluster", "rediss-cluster", "redlock");
+        Stream<String> schemes = Stream.of("redis", "rediss", "valkey", "valkeys").flatMap(name -> Stream.of(name, name + "-sentinel", name + "-cluster"));
+return Stream.concat(schemes, Stream.of("redlock")).collect(toSet());
     }
 
     @Override
     public StoreFactory at(String text) {
-        boolean sentinel = text.matches("(?s)rediss?-sentinel:.*");
+        boolean sentinel = text.matches("(?s)\\w+-sentinel:.*");
         StoreUri uri = sentinel
                 ? StoreUri.parse(text, RedisURI.DEFAULT_SENTINEL_PORT, SENTINEL_OPTIONS)
                 : StoreUri.parse(text, RedisURI.DEFAULT_REDIS_PORT, OPTIONS);
@@ -41,7 +54,7 @@ public final class RedisStoreProvider implements StoreProvider {
             throw new IllegalArgumentException(
                     "Only a redis-sentinel:// URI takes a name after #; write a # in a password as %23");
         }
-        Function<RedisRuntime, Store> opener;
+        Function<RedisRuntime, RestartableStore> opener;
         if (sentinel) {
             opener = RedisStores.primaryAt(watchedPrimary(uri));
         } else if (uri.scheme().endsWith("-cluster")) {
@@ -57,8 +70,8 @@ public final class RedisStoreProvider implements StoreProvider {
             throw new IllegalArgumentException("A " + uri.scheme()
                     + ":// URI takes one address; for several, use redis-sentinel://, redis-cluster:// or redlock://");
         }
-        ClientSettings settings = ClientSettings.of(clientOptions(uri));
-        return new RedisStoreFactory(() -> settings, opener, guard(uri));
+        ClientSettings settings = new ClientSettings(clientOptions(uri), null);
+return withGuard(new RedisStoreFactory(() -> settings, opener), uri);
     }
 
     private static List<RedisURI> servers(StoreUri uri) {
@@ -106,7 +119,7 @@ public final class RedisStoreProvider implements StoreProvider {
 
     private static boolean usesTls(StoreUri uri) {
         return flag(uri, "tls")
-                || uri.scheme().startsWith("rediss")
+                || uri.scheme().matches("(rediss|valkeys).*")
                 || uri.options().containsKey("tls-ca");
     }
 
@@ -115,24 +128,42 @@ public final class RedisStoreProvider implements StoreProvider {
         if (authorities == null) {
             return ClientOptions.create();
         }
-        File file = new File(authorities);
-        if (!file.isFile() || !file.canRead()) {
-            throw new IllegalArgumentException("Cannot read the tls-ca file " + Names.quote(authorities));
-        }
-        return ClientOptions.builder()
-                .sslOptions(SslOptions.builder().trustManager(file).build())
-                .build();
-    }
+        SslOptions tls = SslOptions.builder().trustManager(trusting(authorities)).build();
+return ClientOptions.builder().sslOptions(tls).build();
+}
 
-    private static Guard guard(StoreUri uri) {
-        String time = uri.options().get("guard");
-        if (!flag(uri, "unsafe-no-guard")) {
-            return time == null ? Guard.DEFAULT : Guard.of(Durations.parse(time));
-        } else if (time != null) {
-            throw new IllegalArgumentException("Give either guard or unsafe-no-guard=true, not both");
-        }
-        return Guard.OFF;
-    }
+/** Reads the file now, so that a damaged file is not mistaken later for a bad certificate of the server. */
+private static TrustManagerFactory trusting(String file) {
+try {
+// Java's reader refuses spaces at the ends of lines, which editors and YAML often add.
+String pem = Files.readString(Path.of(file), ISO_8859_1).replaceAll("(?m)^[ \\t\\xEF\\xBB\\xBF]+|[ \\t]+$", "");
+KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
+trusted.load(null, null);
+InputStream bytes = new ByteArrayInputStream(pem.getBytes(ISO_8859_1));
+for (Certificate authority : CertificateFactory.getInstance("X.509").generateCertificates(bytes)) {
+trusted.setCertificateEntry("authority-" + trusted.size(), authority);
+}
+if (trusted.size() == 0) {
+throw new CertificateException("it is empty");
+}
+TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+factory.init(trusted);
+return factory;
+} catch (IOException | GeneralSecurityException e) {
+throw new IllegalArgumentException("Cannot read the tls-ca file " + Names.quote(file) + " as certificates in PEM format: " + Names.escape(e.toString()), e);
+}
+}
+
+private static RedisStoreFactory withGuard(RedisStoreFactory plain, StoreUri uri) {
+RedisStoreFactory store = flag(uri, Guard.UNGUARDED_FAILOVER_OPTION) ? plain.unsafeWithUnguardedFailover() : plain;
+String time = uri.options().get("guard");
+if (!flag(uri, Guard.OFF_OPTION)) {
+return time == null ? store : store.withGuard(Durations.parse(time));
+} else if (time != null) {
+throw new IllegalArgumentException("Give either guard or unsafe-no-guard=true, not both");
+}
+return store.unsafeWithoutGuard();
+}
 
     private static boolean flag(StoreUri uri, String option) {
         return switch (uri.options().getOrDefault(option, "false").toLowerCase(Locale.ROOT)) {

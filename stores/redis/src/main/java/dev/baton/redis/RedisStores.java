@@ -1,30 +1,31 @@
 package dev.baton.redis;
 
 import dev.baton.redis.internal.connection.ClientSettings;
-import dev.baton.redis.internal.connection.Guard;
+import dev.baton.redis.internal.connection.Errors;
 import dev.baton.redis.internal.connection.RedisRuntime;
 import dev.baton.redis.internal.redlock.RedlockStore;
 import dev.baton.redis.internal.store.RedisStore;
+import dev.baton.redis.internal.store.RestartableStore;
 import dev.baton.redis.internal.topology.ClusterTopology;
 import dev.baton.redis.internal.topology.SentinelTopology;
 import dev.baton.redis.internal.topology.SingleServer;
-import dev.baton.spi.Store;
 import dev.baton.support.StoreUri.Address;
 import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.cluster.RedisClusterClient;
-import java.lang.reflect.Method;
+import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.StreamSupport;
+import java.util.function.Supplier;
 
 /**
- * Stores that reach Redis as an application's own Lettuce client does, for {@link
+ * Stores that reach Redis with an application's own Lettuce settings, for {@link
  * dev.baton.BatonBuilder#store(dev.baton.spi.StoreFactory)}.
  *
  * <p>Baton copies the client's TLS, socket, protocol and address settings, and opens its own connections on its own
@@ -37,28 +38,28 @@ public final class RedisStores {
 
     /** Returns the store on one server, or on the primary that the URI's Sentinels watch. */
     public static RedisStoreFactory of(RedisClient client, RedisURI uri) {
-        return new RedisStoreFactory(() -> ClientSettings.copiedFrom(client), primaryAt(uri), Guard.DEFAULT);
+        return new RedisStoreFactory(() -> ClientSettings.of(client), primaryAt(uri));
     }
 
     /** Returns the store on one server, or on the primary that the URI's Sentinels watch, for an application without a client. */
     public static RedisStoreFactory of(RedisURI uri, ClientOptions options) {
-        return new RedisStoreFactory(() -> ClientSettings.of(options), primaryAt(uri), Guard.DEFAULT);
+        return new RedisStoreFactory(() -> new ClientSettings(options, null), primaryAt(uri));
     }
 
     /** Returns the store on the Redis Cluster that these nodes belong to, for an application without a client. */
     public static RedisStoreFactory cluster(List<RedisURI> seeds, ClientOptions options) {
-        return new RedisStoreFactory(() -> ClientSettings.of(options), clusterAt(seeds), Guard.DEFAULT);
+        return new RedisStoreFactory(() -> new ClientSettings(options, null), clusterAt(seeds));
     }
 
     /** Returns the store on the Redis Cluster that these nodes belong to. The first gives the login and TLS settings. */
     public static RedisStoreFactory cluster(AbstractRedisClient client, List<RedisURI> seeds) {
-        return new RedisStoreFactory(() -> ClientSettings.copiedFrom(client), clusterAt(seeds), Guard.DEFAULT);
+        return new RedisStoreFactory(() -> ClientSettings.of(client), clusterAt(seeds));
     }
 
-    /** Returns the store on a Redis Cluster. */
+    /** Returns the store on a Redis Cluster. Opening it makes the client load the list of nodes, if it has none yet. */
     public static RedisStoreFactory of(RedisClusterClient client) {
         return new RedisStoreFactory(
-                () -> ClientSettings.copiedFrom(client), clusterAt(seedsOf(client)), Guard.DEFAULT);
+                () -> ClientSettings.of(client), clusterAt(() -> nodesOf(client)));
     }
 
     /**
@@ -67,23 +68,31 @@ public final class RedisStores {
      * @throws IllegalArgumentException if there are fewer than three, or one is listed twice
      */
     public static RedisStoreFactory redlock(RedisClient client, List<RedisURI> servers) {
-        return new RedisStoreFactory(() -> ClientSettings.copiedFrom(client), redlockAt(servers), Guard.DEFAULT);
+        return new RedisStoreFactory(() -> ClientSettings.of(client), redlockAt(servers));
     }
 
-    static Function<RedisRuntime, Store> primaryAt(RedisURI uri) {
+    static Function<RedisRuntime, RestartableStore> primaryAt(RedisURI uri) {
         if (!uri.getSentinels().isEmpty()) {
-            return runtime -> RedisStore.open(runtime, (same, listener) -> new SentinelTopology(same, listener, uri));
+            return runtime -> new RedisStore(runtime, (same, listener) -> new SentinelTopology(same, listener, uri));
         }
         requireHost(uri);
         return runtime ->
-                RedisStore.open(runtime, (same, listener) -> new SingleServer(same, listener, uri, info -> {}));
+                new RedisStore(runtime, (same, listener) -> new SingleServer(same, listener, uri, "", info -> {}));
     }
 
-    static Function<RedisRuntime, Store> clusterAt(List<RedisURI> seeds) {
-        return runtime -> RedisStore.open(runtime, (same, listener) -> new ClusterTopology(same, listener, seeds));
+    static Function<RedisRuntime, RestartableStore> clusterAt(List<RedisURI> seeds) {
+if (seeds.isEmpty()) {
+throw new IllegalArgumentException("A Redis Cluster needs the address of at least one node");
+}
+List<RedisURI> copy = seeds.stream().map(RedisStores::requireHost).toList();
+return clusterAt(() -> copy);
+}
+
+private static Function<RedisRuntime, RestartableStore> clusterAt(Supplier<List<RedisURI>> seeds) {
+        return runtime -> new RedisStore(runtime, (same, listener) -> new ClusterTopology(same, listener, seeds));
     }
 
-    static Function<RedisRuntime, Store> redlockAt(List<RedisURI> servers) {
+    static Function<RedisRuntime, RestartableStore> redlockAt(List<RedisURI> servers) {
         if (servers.size() < FEWEST_FOR_REDLOCK) {
             throw new IllegalArgumentException("Redlock needs at least three independent servers, but got "
                     + servers.size() + ". For one server, use redis://");
@@ -97,7 +106,7 @@ public final class RedisStores {
             }
         }
         List<RedisURI> copy = List.copyOf(servers);
-        return runtime -> RedlockStore.open(runtime, copy);
+        return runtime -> new RedlockStore(runtime, copy);
     }
 
     private static RedisURI requireHost(RedisURI uri) {
@@ -108,16 +117,12 @@ public final class RedisStores {
         return uri;
     }
 
-    /** Only these URIs carry the client's login and TLS settings, and Lettuce shows them to subclasses alone. */
-    @SuppressWarnings("unchecked")
-    private static List<RedisURI> seedsOf(RedisClusterClient client) {
-        try {
-            Method initialUris = RedisClusterClient.class.getDeclaredMethod("getInitialUris");
-            initialUris.setAccessible(true);
-            Iterable<RedisURI> seeds = (Iterable<RedisURI>) initialUris.invoke(client);
-            return StreamSupport.stream(seeds.spliterator(), false).toList();
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("This version of Lettuce does not tell a cluster client's URIs", e);
-        }
-    }
+    /** Lettuce gives each node's URI the login and TLS settings of the client. */
+private static List<RedisURI> nodesOf(RedisClusterClient client) {
+try {
+return client.getPartitions().stream().map(RedisClusterNode::getUri).toList();
+} catch (RedisException e) {
+throw Errors.explain("the Redis Cluster", e);
+}
+}
 }

@@ -9,12 +9,17 @@ import dev.baton.inspect.Finding;
 import dev.baton.inspect.Inspector;
 import dev.baton.spi.Answer;
 import dev.baton.spi.Claim;
+import dev.baton.testkit.servers.Server;
 import dev.baton.testservers.redis.RedisCluster;
 import dev.baton.testservers.redis.RedisSentinel;
 import dev.baton.testservers.redis.RedisServer;
 import dev.baton.testservers.redis.RedlockServers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -88,15 +93,26 @@ class BadInputTest extends RedisTestBase {
     }
 
     @Test
-    void aServerThatMayEvictLocks() {
-        RedisServer server = own(RedisServer.start("--maxmemory", "64mb", "--maxmemory-policy", "allkeys-lru"));
+void clientsThatWouldNotExcludeTheOthersAreRefused() {
+RedisSentinel group = own(RedisSentinel.start());
+connect(group.uri(), NO_GUARD);
+assertRefused(group.primary().uri(), "through Sentinel");
 
-        assertRefusedAndDiagnosed(server.uri(), "may evict a lock");
-        assertThat(server.call("DBSIZE")).isEqualTo("0");
+RedlockServers five = own(RedlockServers.start(5));
+connect(five.uri(), NO_GUARD);
+assertRefused(five.servers().get(0).uri(), "through Redlock on 5 servers");
+assertRefused("redlock://" + Server.addresses(five.servers().subList(0, 3)), "through Redlock on 5 servers");
+}
 
-        server.call("CONFIG", "SET", "maxmemory-policy", "volatile-lru");
-        hold(connect(server.uri(), NO_GUARD), NAME).close();
-    }
+@Test
+void aFileWithoutCertificatesIsBlamed(@TempDir Path directory) throws IOException {
+for (String content : List.of("", "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n")) {
+Path file = Files.writeString(directory.resolve("ca.pem"), content);
+assertThatThrownBy(() -> builder("rediss://a?tls-ca=" + file))
+.isInstanceOf(IllegalArgumentException.class)
+.hasMessageContainingAll("Cannot read the tls-ca file", "ca.pem");
+}
+}
 
     @Test
     void aNewerFormat() {

@@ -36,14 +36,7 @@ class FootprintTest extends RedisTestBase {
         assertThat(server.call("TTL", "baton:{default}")).isEqualTo("-1");
     }
 
-    private long calls(String command) {
-        String statistics = server.call("INFO", "commandstats");
-        return statistics
-                .lines()
-                .filter(line -> line.startsWith("cmdstat_" + command + ":"))
-                .mapToLong(line -> Long.parseLong(line.replaceFirst(".*?calls=(\\d+).*", "$1")))
-                .sum();
-    }
+    
 
     @Test
     void aHundredThousandNamesAreListedInSmallPagesAndLeaveNothing() {
@@ -63,7 +56,7 @@ class FootprintTest extends RedisTestBase {
 
         assertThat(listed.size()).isEqualTo(claims.size());
         assertThat(listed.stream().distinct().count()).isEqualTo(claims.size());
-        assertThat(calls("evalsha"))
+        assertThat(calls(server, "evalsha"))
                 .as("script calls for 200,000 concurrent operations")
                 .isLessThan(100_000);
         assertOnlyTheMarkerIsLeft();
@@ -85,7 +78,7 @@ class FootprintTest extends RedisTestBase {
         assertThat(client.renew(last)).isInstanceOf(Answer.Granted.class);
         client.release(last);
 
-        assertThat(calls("hget")).isLessThan(10L * queue.size());
+        assertThat(calls(server, "hget")).isLessThan(10L * queue.size());
         assertOnlyTheMarkerIsLeft();
     }
 

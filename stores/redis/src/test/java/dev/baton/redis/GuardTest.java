@@ -10,6 +10,7 @@ import dev.baton.StoreSetupException;
 import dev.baton.spi.Answer;
 import dev.baton.spi.Cells;
 import dev.baton.spi.Claim;
+import dev.baton.spi.StoreStatus;
 import dev.baton.testkit.servers.Route;
 import dev.baton.testservers.redis.RedisServer;
 import java.time.Duration;
@@ -84,6 +85,21 @@ class GuardTest extends RedisTestBase {
     }
 
     @Test
+@Execution(CONCURRENT)
+void theStatusAndTheAnswersTellOfThePauseAndNameTheSwitch() {
+BareClient client = own(new BareClient(Uris.with(server.uri() + "/2", SHORT_GUARD)));
+assertThat(join(client.store.status())).isEqualTo(new StoreStatus("Redis at " + server.address() + ", database 2", Duration.ZERO));
+
+server.call("FLUSHALL");
+
+assertThat(join(client.store.status()).pausedFor()).isBetween(Duration.ofMillis(1), Duration.ofMillis(5_500));
+assertThat(client.attempt(NAME)).isInstanceOfSatisfying(Answer.Paused.class, paused -> {
+assertThat(paused.remaining()).isBetween(Duration.ofMillis(1), Duration.ofMillis(5_500));
+assertThat(paused.reason()).contains(NO_GUARD);
+});
+}
+
+@Test
     @Execution(CONCURRENT)
     void anIdleClientStartsThePauseAfterARestart() {
         connect(server.uri(), "guard=500ms");

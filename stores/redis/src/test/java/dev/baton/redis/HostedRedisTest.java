@@ -2,8 +2,10 @@ package dev.baton.redis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.baton.Baton;
+import dev.baton.Hold;
 import dev.baton.StoreSetupException;
 import dev.baton.inspect.Finding;
 import dev.baton.spi.Answer;
@@ -22,6 +24,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
 
 /** The restrictions and mishaps of a Redis that somebody else runs. */
 class HostedRedisTest extends RedisTestBase {
@@ -41,7 +45,44 @@ class HostedRedisTest extends RedisTestBase {
                 .hasMessageContaining("certificate");
     }
 
-    /** Runs the first so many of the manual's ACL commands, and then these further rules. */
+    @Test
+void aCaFileMayHaveSpacesAtTheEndsOfItsLines(@TempDir Path directory) throws IOException {
+TlsRedisServer server = own(TlsRedisServer.start());
+String pem = "\uFEFF" + Files.readString(server.certificate()).replace("\n", " \r\n  ");
+Path file = Files.writeString(directory.resolve("ca.pem"), pem);
+
+assertThat(hold(connect(server.tlsUri(), NO_GUARD + "&tls-ca=" + file), NAME).token()).isPositive();
+}
+
+@Test
+void valkeyIsAnotherNameOfTheSchemes() {
+TlsRedisServer server = own(TlsRedisServer.start());
+hold(connect(server.uri().replace("redis", "valkey"), NO_GUARD), NAME);
+
+assertThat(connect(server.tlsUri().replace("redis", "valkey"), NO_GUARD + "&tls-ca=" + server.certificate()).lock(NAME).tryLock()).isFalse();
+assertThatThrownBy(() -> connect(server.tlsUri().replace("redis", "valkey"), NO_GUARD)).hasMessageContaining("certificate");
+}
+
+@Test
+@Execution(CONCURRENT)
+void theGuardCoversEviction() {
+RedisServer server = own(RedisServer.start("--maxmemory", "64mb", "--maxmemory-policy", "allkeys-lru"));
+Route route = own(server.route());
+Baton holder = connect(route.uri(), SHORT_GUARD);
+Baton successor = connect(server.uri(), SHORT_GUARD);
+Hold old = hold(holder, NAME);
+
+route.stall();
+server.call("CONFIG", "SET", "maxmemory", "1");
+eventually(() -> assertThat(server.info("evicted_keys")).isNotEqualTo("0"));
+server.call("CONFIG", "SET", "maxmemory", "64mb");
+
+join(succeed(old, successor, NAME));
+assertThat(successor.inspector().diagnose())
+.anyMatch(finding -> finding.check().equals("eviction") && finding.severity() == Finding.Severity.WARNING);
+}
+
+/** Runs the first so many of the manual's ACL commands, and then these further rules. */
     private static void createUser(RedisServer server, int commands, String... rules) throws IOException {
         Files.readAllLines(Path.of("../../docs/stores/redis.md")).stream()
                 .filter(line -> line.startsWith("ACL SETUSER baton "))

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.Baton;
 import dev.baton.BatonBuilder;
 import dev.baton.Hold;
+import dev.baton.testservers.redis.RedisServer;
 import java.time.Duration;
 import java.util.Deque;
 import java.util.List;
@@ -72,7 +73,15 @@ abstract class RedisTestBase {
         return futures.stream().map(CompletableFuture::join).toList();
     }
 
-    static void eventually(ThrowingRunnable assertion) {
+    /** Returns how often the server has run a command. */
+static long calls(RedisServer server, String command) {
+return server.call("INFO", "commandstats").lines()
+.filter(line -> line.startsWith("cmdstat_" + command + ":"))
+.mapToLong(line -> Long.parseLong(line.replaceFirst(".*?calls=(\\d+).*", "$1")))
+.sum();
+}
+
+static void eventually(ThrowingRunnable assertion) {
         Awaitility.await()
                 .pollInSameThread()
                 .dontCatchUncaughtExceptions()

@@ -8,15 +8,23 @@ import dev.baton.Baton;
 import dev.baton.Hold;
 import dev.baton.StoreUnavailableException;
 import dev.baton.inspect.Finding;
+import dev.baton.redis.internal.connection.ClientSettings;
+import dev.baton.redis.internal.connection.Guard;
+import dev.baton.redis.internal.connection.RedisRuntime;
 import dev.baton.redis.internal.store.RedisStore;
+import dev.baton.redis.internal.topology.SingleServer;
 import dev.baton.spi.Answer;
 import dev.baton.spi.Claim;
 import dev.baton.spi.Page;
+import dev.baton.spi.StoreFactory;
 import dev.baton.spi.StoredClaim;
+import dev.baton.testkit.BareStore;
 import dev.baton.testkit.Link;
 import dev.baton.testkit.servers.Route;
 import dev.baton.testservers.redis.RedisServer;
 import dev.baton.testservers.redis.RedlockServers;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisURI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,8 +44,20 @@ class RedlockTest extends RedisTestBase {
                 IntStream.of(indexes).mapToObj(i -> route.to(nodes.get(i))).toList());
     }
 
-    private int recordsOn(int index) {
-        return Integer.parseInt(nodes.get(index).call("HLEN", "baton:{default}")) - 2;
+    /** Returns the part of a Redlock client that talks to one server. */
+private BareStore clientOfOnly(RedisServer node, Duration guardTime) {
+StoreFactory factory = context -> {
+RedisRuntime runtime = new RedisRuntime(context, new Guard(guardTime, true), new ClientSettings(ClientOptions.create(), null));
+RedisStore store = new RedisStore(runtime, (same, listener) -> new SingleServer(same, listener, RedisURI.create(node.uri()), "Redlock on 5 servers", info -> {}));
+store.awaitStartup();
+return store;
+};
+return own(new BareStore(factory, "default", Duration.ofMinutes(10), LONG_WAIT));
+}
+
+/** Counts the fields besides the format, the marker and the topology. */
+private int recordsOn(int index) {
+        return Integer.parseInt(nodes.get(index).call("HLEN", "baton:{default}")) - 3;
     }
 
     @Test
@@ -47,7 +67,7 @@ class RedlockTest extends RedisTestBase {
         Contention contention = own(new Contention(NAME, List.of(baton, connect(servers.uri(), SHORT_GUARD))));
         contention.awaitProgress();
         // Connecting waits out only a majority's pauses, and this hold must be on every server.
-        nodes.forEach(node -> new BareClient(Uris.with(node.uri(), SHORT_GUARD)).close());
+        nodes.forEach(node -> clientOfOnly(node, Duration.ofSeconds(5)).close());
         Hold listed = hold(baton, "listed");
 
         nodes.get(0).kill();
@@ -90,7 +110,7 @@ class RedlockTest extends RedisTestBase {
     void whatIsLeftOfAClaimThatFailedIsWithdrawnAndNotRenewed() {
         BareClient client = own(new BareClient(Uris.with(route.uri(), NO_GUARD)));
         Claim failed = client.exclusive(NAME);
-        own(new BareClient(Uris.with(nodes.get(0).uri(), NO_GUARD))).claim(failed);
+        clientOfOnly(nodes.get(0), Duration.ZERO).claim(failed);
         linkTo(3, 4).refuse();
 
         assertThat(client.renew(failed)).isInstanceOf(Answer.Gone.class);
@@ -169,7 +189,7 @@ class RedlockTest extends RedisTestBase {
     void aSplitVoteIsWithdrawnWithoutWaitingForASilentServer() {
         BareClient client = own(new BareClient(Uris.with(route.uri(), NO_GUARD)));
         for (int i = 0; i < 2; i++) {
-            BareClient other = own(new BareClient(Uris.with(nodes.get(i).uri(), NO_GUARD)));
+            BareStore other = clientOfOnly(nodes.get(i), Duration.ZERO);
             other.claim(other.exclusive(NAME));
         }
         linkTo(4).stall();
@@ -182,7 +202,7 @@ class RedlockTest extends RedisTestBase {
     @Test
     @Execution(CONCURRENT)
     void tokensRiseWhenTheServerWithTheGreatestNumbersLeavesTheMajority() {
-        BareClient fast = own(new BareClient(Uris.with(nodes.get(0).uri(), NO_GUARD)));
+        BareStore fast = clientOfOnly(nodes.get(0), Duration.ZERO);
         Claim any = fast.exclusive("any");
         long inAnHour = ((Answer.Granted) fast.claim(any)).grant() + 3_600_000_000L;
         join(((RedisStore) fast.store).renumber(any, inAnHour));
@@ -201,7 +221,7 @@ class RedlockTest extends RedisTestBase {
     @Execution(CONCURRENT)
     void whenNoMajorityMayVoteARivalsDoomedClaimDoesNotMeanBusy() {
         BareClient client = own(new BareClient(Uris.with(servers.uri(), SHORT_GUARD)));
-        BareClient rival = own(new BareClient(Uris.with(nodes.get(3).uri(), SHORT_GUARD)));
+        BareStore rival = clientOfOnly(nodes.get(3), Duration.ofSeconds(5));
         rival.claim(rival.exclusive(NAME));
         nodes.get(0).kill();
 
@@ -209,6 +229,7 @@ class RedlockTest extends RedisTestBase {
         nodes.get(2).call("FLUSHALL");
 
         assertThat(client.claim(client.exclusive(NAME))).isInstanceOf(Answer.Paused.class);
+assertThat(join(client.store.status()).pausedFor()).isPositive();
     }
 
     @Test

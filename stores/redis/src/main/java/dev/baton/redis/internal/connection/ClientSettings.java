@@ -3,21 +3,27 @@ package dev.baton.redis.internal.connection;
 import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.resource.ClientResources;
-import java.util.function.UnaryOperator;
+import io.lettuce.core.resource.NettyCustomizer;
+import org.jspecify.annotations.Nullable;
 
-/** How to reach servers: TLS, sockets, protocol and name resolution. */
-public record ClientSettings(ClientOptions options, UnaryOperator<ClientResources.Builder> resources) {
-    public static ClientSettings of(ClientOptions options) {
-        return new ClientSettings(options, UnaryOperator.identity());
+/**
+ * How to reach servers: TLS, sockets, protocol and name resolution.
+ *
+ * @param resources the application's, if it has a client
+ */
+public record ClientSettings(ClientOptions options, @Nullable ClientResources resources) {
+    public static ClientSettings of(AbstractRedisClient client) {
+        return new ClientSettings(client.getOptions(), client.getResources());
     }
 
-    /** Copies an application's settings but shares no thread with it, so its blocked event loop cannot stop renewals. */
-    public static ClientSettings copiedFrom(AbstractRedisClient client) {
-        ClientResources theirs = client.getResources();
-        return new ClientSettings(
-                client.getOptions(),
-                ours -> ours.socketAddressResolver(theirs.socketAddressResolver())
-                        .addressResolverGroup(theirs.addressResolverGroup())
-                        .nettyCustomizer(theirs.nettyCustomizer()));
+    /** Copies the application's settings but none of its threads, so its blocked event loop cannot stop renewals. */
+    ClientResources.Builder newResources() {
+        ClientResources.Builder ours = ClientResources.builder();
+        return resources == null ? ours : ours.socketAddressResolver(resources.socketAddressResolver())
+                .addressResolverGroup(resources.addressResolverGroup());
+    }
+
+    NettyCustomizer customizer() {
+        return resources == null ? new NettyCustomizer() {} : resources.nettyCustomizer();
     }
 }

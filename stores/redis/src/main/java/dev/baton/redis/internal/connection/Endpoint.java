@@ -2,7 +2,6 @@ package dev.baton.redis.internal.connection;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.baton.StoreException;
 import dev.baton.StoreUnavailableException;
@@ -29,6 +28,7 @@ public final class Endpoint {
     }
 
     public final Address address;
+public final ServerClock clock;
 
     private final RedisRuntime runtime;
     private final RedisURI uri;
@@ -40,8 +40,7 @@ public final class Endpoint {
     private @Nullable Connection connection;
     private boolean ready;
     private boolean failed;
-    private long clockMicros;
-    private long clockReadAt = System.nanoTime();
+    
 
     /**
      * @param settings gives the login, the TLS settings and the database
@@ -55,6 +54,7 @@ public final class Endpoint {
             @Nullable Consumer<ServerInfo> check) {
         this.runtime = runtime;
         this.address = address;
+this.clock = new ServerClock(runtime.guard.time());
         this.listener = listener;
         this.check = runtime.context.lookOnly() ? null : check;
         this.uri = RedisURI.builder(settings)
@@ -63,7 +63,11 @@ public final class Endpoint {
                 .build();
     }
 
-    public static Address addressOf(RedisURI uri) {
+    public int database() {
+return uri.getDatabase();
+}
+
+public static Address addressOf(RedisURI uri) {
         return new Address(uri.getHost(), uri.getPort());
     }
 
@@ -111,10 +115,9 @@ public final class Endpoint {
         if (check == null) {
             return completedFuture(fresh);
         }
-        fresh.write(redis -> redis.time()).thenAccept(time -> noteClock(Reply.micros(time)));
-        return fresh.send(redis -> redis.info())
-                .thenAccept(info -> check.accept(ServerInfo.parse(this, info)))
-                .thenApply(passed -> fresh);
+        long sentAt = System.nanoTime();
+fresh.write(redis -> redis.time()).thenAccept(time -> clock.note(Reply.micros(time), sentAt));
+return ServerInfo.read(this, fresh).thenAccept(check).thenApply(passed -> fresh);
     }
 
     private void finish(CompletableFuture<Connection> started, Connection checked, @Nullable Throwable error) {
@@ -139,16 +142,7 @@ public final class Endpoint {
         return attempt == null ? 0 : now - attemptedAt;
     }
 
-    /** Notes the server's time from a reply that has just arrived. */
-    public void noteClock(long micros) {
-        clockMicros = micros;
-        clockReadAt = System.nanoTime();
-    }
-
-    /** Returns a time that the server's clock had reached at this moment of {@link System#nanoTime}. */
-    public long clockAt(long moment) {
-        return clockMicros + NANOSECONDS.toMicros(moment - clockReadAt);
-    }
+    
 
     /** Tells whether the last connection has failed, and no new one is ready yet. */
     public boolean hasFailed() {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Errors {
     public static final String ACL_ADVICE = "Give the user the rights that Baton's Redis page lists, INFO among them";
     public static final String CHANNEL_ADVICE =
-            "Use RESP3, and let the user subscribe and publish to the channels baton:*";
+            "Use RESP3 (in a cluster, also Redis 7 and Lettuce 6.4), and let the user subscribe and publish to the channels baton:*";
 
     private Errors() {}
 
@@ -69,15 +69,18 @@ public final class Errors {
         String detail = error.substring(error.indexOf(' ') + 1);
         if (mentions(error, "WRONGPASS", "NOAUTH", "without any password configured", "invalid password")) {
             return "refused the login: the user name or password is wrong or missing";
-        } else if (mentions(error, "NOPERM", "ACL failure", "The user executing the script")) {
+        } else if (error.startsWith("NOREPLID ")) {
+return "does not show its replication id to scripts (INFO replication: " + detail + "), so Baton cannot notice a failover. "
++ "Let the user run INFO, use another store, or set " + Guard.UNGUARDED_FAILOVER_OPTION + "=true to accept two holders after a failover";
+} else if (mentions(error, "NOPERM", "ACL failure", "The user executing the script")) {
             return "denied a right that Baton needs (" + error + "). " + ACL_ADVICE;
         } else if (error.startsWith("OTHERFORMAT ")) {
             return "has locks in format version " + detail + ", which this Baton does not know. Upgrade Baton";
         } else if (error.startsWith("OTHERGUARD ")) {
             return "has other clients in this namespace that use "
-                    + new Guard(Duration.ofMillis(Long.parseLong(detail)))
+                    + Guard.recorded(detail)
                     + ", and all must agree. Use that setting, or another namespace";
-        } else if (error.startsWith("WRONGTYPE")) {
+        } else if (error.contains("WRONGTYPE")) {
             return "has other data in a key of this namespace. Use another namespace";
         } else if (error.startsWith("MOVED ")) {
             return "is a node of a Redis Cluster. Connect with redis-cluster://";

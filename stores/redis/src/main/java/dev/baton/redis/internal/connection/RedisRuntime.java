@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.baton.spi.StoreContext;
+import dev.baton.support.Effects;
 import dev.baton.support.PeriodicTask;
 import dev.baton.support.Threads;
 import io.lettuce.core.ClientOptions;
@@ -14,13 +15,13 @@ import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.metrics.CommandLatencyRecorder;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
-import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.DefaultEventLoopGroupProvider;
 import io.lettuce.core.resource.ThreadFactoryProvider;
 import io.lettuce.core.resource.Transports;
 import io.netty.channel.EventLoopGroup;
 import io.netty.util.HashedWheelTimer;
 import io.netty.util.Timer;
+import java.lang.ref.SoftReference;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -28,6 +29,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.locks.LockSupport;
 
 /** What all parts of one open store share: its settings, its Lettuce client, and the I/O thread that they run on. */
 public final class RedisRuntime implements Executor {
@@ -37,9 +39,14 @@ public final class RedisRuntime implements Executor {
     public final StoreContext context;
     public final Guard guard;
 
-    private final Timer timer = new HashedWheelTimer(THREADS);
+    /** The JVM clears all soft references before it throws an {@link OutOfMemoryError} on any thread. */
+private final SoftReference<Object> memoryWitness = new SoftReference<>(new Object());
+
+private final Timer timer = new HashedWheelTimer(THREADS);
     private final EventLoopGroup loop;
-    private final RedisClient client;
+    private final Sockets sockets;
+private final CompletableFuture<RedisClient> client;
+private final PeriodicTask nameCheck;
     private final List<Runnable> closeActions = new CopyOnWriteArrayList<>();
     private long startupTimeout = SECONDS.toNanos(8);
     private volatile boolean starting = true;
@@ -51,23 +58,43 @@ public final class RedisRuntime implements Executor {
         ThreadFactoryProvider threads = pool -> THREADS;
         DefaultEventLoopGroupProvider loops = new DefaultEventLoopGroupProvider(1, threads);
         loop = loops.allocate(Transports.eventLoopGroupClass());
-        client = RedisClient.create(settings.resources()
-                .apply(ClientResources.builder())
+        sockets = new Sockets(settings.customizer());
+// Netty fills thread-local variables. On an application's thread, they would keep the class loader alive.
+client = CompletableFuture.supplyAsync(() -> newClient(settings, loops), loop);
+execute(() -> extendStartupByStall(System.nanoTime()));
+nameCheck = PeriodicTask.every(Duration.ofSeconds(1), this::scheduleOnTimerThread, sockets::closeIfNameHasMoved);
+}
+
+private RedisClient newClient(ClientSettings settings, DefaultEventLoopGroupProvider loops) {
+RedisClient lettuce = RedisClient.create(settings.newResources().nettyCustomizer(sockets)
                 .eventLoopGroupProvider(loops)
                 .eventExecutorGroup(loop)
                 .timer(timer)
                 .commandLatencyRecorder(CommandLatencyRecorder.disabled())
                 .build());
         // Endpoints reconnect and time out by themselves. Lettuce would resend commands, and stay with a silent server.
-        client.setOptions(ClientOptions.copyOf(settings.options())
+        lettuce.setOptions(ClientOptions.copyOf(settings.options())
                 .mutate()
                 .autoReconnect(false)
                 .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
                 .requestQueueSize(Integer.MAX_VALUE)
                 .timeoutOptions(TimeoutOptions.create())
                 .build());
-        execute(() -> extendStartupByStall(System.nanoTime()));
-    }
+return lettuce;
+}
+
+private void scheduleOnTimerThread(long nanos, Runnable task) {
+try {
+timer.newTimeout(timeout -> task.run(), nanos, NANOSECONDS);
+} catch (IllegalStateException stopped) {
+throw new RejectedExecutionException(stopped);
+}
+}
+
+/** Tells whether the I/O thread has died, or the heap has been full, so that no state can be trusted any more. */
+public boolean mayBeDamaged() {
+return memoryWitness.get() == null || loop.next().isShuttingDown();
+}
 
     /** Returns how many nanoseconds to wait for a server. */
     public long timeout() {
@@ -91,7 +118,7 @@ public final class RedisRuntime implements Executor {
         // The endpoint gives up first. This limit only ends an attempt that it has abandoned.
         Duration limit = Duration.ofNanos(8 * timeout());
         RedisURI uri = RedisURI.builder(server).withTimeout(limit).build();
-        return client.connectPubSubAsync(StringCodec.UTF8, uri).toCompletableFuture();
+        return client.thenCompose(lettuce -> lettuce.connectPubSubAsync(StringCodec.UTF8, uri));
     }
 
     /** Runs a task on the I/O thread, unless that thread has ended. */
@@ -112,7 +139,10 @@ public final class RedisRuntime implements Executor {
     }
 
     public void repeat(long nanos, Runnable task) {
-        PeriodicTask.every(Duration.ofNanos(nanos), PeriodicTask.Timer.on(loop), task);
+        PeriodicTask.every(Duration.ofNanos(nanos), PeriodicTask.Timer.on(loop), () -> {
+memoryWitness.get(); // The JVM also clears a soft reference that is not used.
+task.run();
+});
     }
 
     public boolean isClosed() {
@@ -123,19 +153,28 @@ public final class RedisRuntime implements Executor {
         closeActions.add(action);
     }
 
-    public void close() {
-        if (closed) {
-            return;
-        }
-        closed = true;
-        execute(() -> {
-            closeActions.forEach(Runnable::run);
-            client.shutdownAsync(0, 1, SECONDS).whenComplete((done, error) -> loop.shutdownGracefully(0, 1, SECONDS));
-        });
-        if (!loop.next().inEventLoop()) {
-            loop.terminationFuture().awaitUninterruptibly(1, SECONDS);
-        }
-        timer.stop();
-        client.getResources().shutdown();
-    }
+    /** Closes on another thread, after the requests in progress have had their time. */
+public void closeLater() {
+THREADS.newThread(() -> {
+LockSupport.parkNanos(context.requestTimeout().toNanos());
+close();
+}).start();
+}
+
+public void close() {
+if (closed) {
+return;
+}
+closed = true;
+nameCheck.close();
+execute(() -> {
+closeActions.forEach(action -> Effects.runSafely(action));
+client.thenCompose(lettuce -> lettuce.shutdownAsync(0, 1, SECONDS).thenRun(lettuce.getResources()::shutdown))
+.whenComplete((done, error) -> loop.shutdownGracefully(0, 1, SECONDS));
+});
+if (!loop.next().inEventLoop() && loop.terminationFuture().awaitUninterruptibly(1, SECONDS)) {
+sockets.closeForcibly();
+}
+timer.stop();
+}
 }

@@ -31,7 +31,7 @@ public record Reply(List<?> values) {
     }
 
     public long number(int index) {
-        return (Long) values.get(index);
+        return ((Number) values.get(index)).longValue();
     }
 
     /** Reads the array as alternating keys and values. */

@@ -8,6 +8,7 @@ import dev.baton.StoreUnavailableException;
 import dev.baton.redis.internal.connection.Errors;
 import dev.baton.redis.internal.connection.RedisRuntime;
 import dev.baton.redis.internal.store.RedisStore;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -68,7 +69,13 @@ final class Quorum {
         return votes.result;
     }
 
-    /** The answers to one question. They no longer change once the result is complete. */
+    /** Returns the least time until a majority may vote, given the pauses of some servers. Any other may answer at once. */
+Duration timeUntilMajority(List<Duration> pauses) {
+int needed = majority - (nodes.size() - pauses.size());
+return needed <= 0 ? Duration.ZERO : pauses.stream().sorted().toList().get(needed - 1);
+}
+
+/** The answers to one question. They no longer change once the result is complete. */
     final class Votes<T> {
         private final CompletableFuture<Votes<T>> result = new CompletableFuture<>();
         private final Predicate<Votes<T>> decided;

@@ -3,33 +3,37 @@ package dev.baton.redis.internal.redlock;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.stream.Collectors.joining;
 
 import dev.baton.StoreSetupException;
 import dev.baton.inspect.Finding;
+import dev.baton.redis.internal.connection.Endpoint;
 import dev.baton.redis.internal.connection.RedisRuntime;
 import dev.baton.redis.internal.connection.ServerInfo;
 import dev.baton.redis.internal.store.RedisStore;
+import dev.baton.redis.internal.store.RestartableStore;
 import dev.baton.redis.internal.store.StartupBarrier;
 import dev.baton.redis.internal.topology.SingleServer;
 import dev.baton.spi.Answer;
 import dev.baton.spi.Cells;
 import dev.baton.spi.Claim;
 import dev.baton.spi.Page;
-import dev.baton.spi.Store;
+import dev.baton.spi.StoreStatus;
 import dev.baton.spi.StoredClaim;
 import io.lettuce.core.RedisURI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,39 +41,47 @@ import org.jspecify.annotations.Nullable;
  * Redlock: a claim is granted when a majority of independent servers, each with its own guard, have granted it under one
  * number. Their queues would disagree, so a claim that is not granted is withdrawn everywhere.
  */
-public final class RedlockStore implements Store {
+public final class RedlockStore implements RestartableStore {
     private static final int LEAST_BACK_OFF_MILLIS = 2;
     private static final int MOST_BACK_OFF_MILLIS = 50;
 
     private final RedisRuntime runtime;
-    private final Quorum quorum;
+    private final List<RedisURI> servers;
+private final Quorum quorum;
     private final OperationOrder order;
     private final RedlockInspection inspection;
     /** By name, the end of the back-off after this client has released the name. */
     private final Map<String, CompletableFuture<Void>> backOffs = new HashMap<>();
 
     /** The ids of the claims that a majority granted, until they are released. */
-    private final Set<String> granted = new HashSet<>();
+    private final Set<String> granted;
 
-    private RedlockStore(RedisRuntime runtime, Quorum quorum) {
-        this.runtime = runtime;
-        this.quorum = quorum;
-        this.order = new OperationOrder(runtime);
-        this.inspection = new RedlockInspection(quorum);
-    }
+public RedlockStore(RedisRuntime runtime, List<RedisURI> servers) {
+this(runtime, servers, ConcurrentHashMap.newKeySet());
+}
 
-    public static RedlockStore open(RedisRuntime runtime, List<RedisURI> servers) {
-        Consumer<ServerInfo> distinct = distinctServers();
-        List<RedisStore> nodes = servers.stream()
-                .map(uri ->
-                        new RedisStore(runtime, (same, listener) -> new SingleServer(same, listener, uri, distinct)))
-                .toList();
-        Quorum quorum = new Quorum(runtime, nodes);
-        Supplier<List<CompletableFuture<Duration>>> prepare =
-                () -> nodes.stream().flatMap(node -> node.prepare().stream()).toList();
-        new StartupBarrier(runtime, prepare, quorum.majority, quorum.majority).await();
-        return new RedlockStore(runtime, quorum);
-    }
+private RedlockStore(RedisRuntime runtime, List<RedisURI> servers, Set<String> granted) {
+Consumer<ServerInfo> distinct = distinctServers();
+String note = "Redlock on " + servers.size() + " servers";
+Function<RedisURI, RedisStore> node = uri -> new RedisStore(runtime, (same, listener) -> new SingleServer(same, listener, uri, note, distinct));
+this.runtime = runtime;
+this.servers = servers;
+this.granted = granted;
+this.quorum = new Quorum(runtime, servers.stream().map(node).toList());
+this.order = new OperationOrder(runtime);
+this.inspection = new RedlockInspection(quorum);
+}
+
+@Override
+public void awaitStartup() {
+Supplier<List<CompletableFuture<Duration>>> prepare = () -> quorum.nodes.stream().flatMap(node -> node.prepare().stream()).toList();
+new StartupBarrier(runtime, prepare, quorum.majority, quorum.majority).await();
+}
+
+@Override
+public RedlockStore restartOn(RedisRuntime other) {
+return new RedlockStore(other, servers, granted);
+}
 
     /** One server under two addresses would have two votes. */
     private static Consumer<ServerInfo> distinctServers() {
@@ -77,7 +89,7 @@ public final class RedlockStore implements Store {
         return info -> {
             runIds.remove(info.server());
             runIds.forEach((other, runId) -> {
-                if (runId.equals(info.get("run_id"))) {
+                if (!runId.isEmpty() && runId.equals(info.get("run_id"))) {
                     throw new StoreSetupException(info.server() + " and " + other
                             + " are the same server, listed twice. Redlock needs independent servers");
                 }
@@ -129,11 +141,16 @@ public final class RedlockStore implements Store {
                     if (!hasMajorityOfYes(votes)) {
                         throw votes.noMajority();
                     }
-                    return greatest;
+                    return withUnknownWaiters(greatest);
                 });
     }
 
-    private boolean hasMajorityOfYes(Quorum.Votes<Boolean> votes) {
+    /** Clients that want the name do not queue on Redlock, so the servers cannot count them. */
+private static Answer withUnknownWaiters(Answer.Granted answer) {
+return new Answer.Granted(answer.grant(), answer.trust(), Answer.UNKNOWN);
+}
+
+private boolean hasMajorityOfYes(Quorum.Votes<Boolean> votes) {
         return votes.answers().filter(yes -> yes).count() >= quorum.majority;
     }
 
@@ -145,7 +162,9 @@ public final class RedlockStore implements Store {
         if (!mismatches.isEmpty()) {
             return mismatches.get(0);
         } else if (votes.answers().count() - paused.size() < quorum.majority) {
-            return Collections.min(paused, comparing(Answer.Paused::recheck));
+            Answer.Paused soonest = Collections.min(paused, comparing(Answer.Paused::recheck));
+Duration remaining = quorum.timeUntilMajority(paused.stream().map(Answer.Paused::remaining).toList());
+return new Answer.Paused(soonest.recheck(), remaining, soonest.reason());
         }
         return new Answer.Busy(randomBackOff(), busy.get(0).holder());
     }
@@ -179,7 +198,7 @@ public final class RedlockStore implements Store {
                     .filter(other -> other.grant() == one.grant())
                     .count();
             if (same >= quorum.majority) {
-                return Optional.of(one);
+                return Optional.of(withUnknownWaiters(one));
             }
             most = Math.max(most, same);
         }
@@ -244,6 +263,15 @@ public final class RedlockStore implements Store {
     }
 
     @Override
+public CompletableFuture<StoreStatus> status() {
+String location = servers.stream().map(server -> Endpoint.addressOf(server).toString()).collect(joining(", ", "Redlock on ", ", database " + servers.get(0).getDatabase()));
+return quorum.ask(RedisStore::status, votes -> false).thenApply(votes -> {
+List<Duration> pauses = votes.requireMajority().answers().map(StoreStatus::pausedFor).sorted().toList();
+return new StoreStatus(location, pauses.get(quorum.majority - 1));
+});
+}
+
+@Override
     public CompletableFuture<List<Finding>> diagnose() {
         return inspection.diagnose();
     }

@@ -171,12 +171,13 @@ public final class BatchSender {
         if (!batch.server.equals(batch.route.endpoint())) {
             batch.connection.write(redis -> redis.asking());
         }
-        long primaryUntil = topology.primaryUntil(batch.route, batch.server);
+        long sentAt = System.nanoTime();
         batch.connection
-                .write(script.call(batch.queue.bucket, primaryUntil, batch.operations, withSource))
+                .write(script.call(batch.queue.bucket, batch.server.clock, batch.route.confirmedAt(), batch.operations, withSource))
                 .whenComplete((reply, error) -> {
                     if (error == null) {
-                        answered(batch, Reply.of(reply));
+                        batch.server.clock.note(Reply.of(reply).number(0), sentAt);
+answered(batch, Reply.of(reply));
                     } else {
                         failed(batch, error);
                         runtime.execute(this::sendWaiting);
@@ -185,7 +186,7 @@ public final class BatchSender {
     }
 
     private void answered(Batch batch, Reply reply) {
-        batch.server.noteClock(reply.number(0));
+        
         batch.queue.batchEnded(batch.operations);
         sendWaiting();
         String term = reply.text(1);
@@ -196,13 +197,14 @@ public final class BatchSender {
             batch.queue.term = term;
         }
         boolean notifies = batch.connection.subscriptions.areAvailable();
+boolean jumped = batch.server.clock.hasJumped();
         for (int i = 0; i < batch.operations.size(); i++) {
             Operation operation = batch.operations.get(i);
             Object answer = reply.values().get(3 + i);
             if (answer instanceof String error) {
                 operation.completeExceptionally(Errors.explainReply(batch.server, error));
             } else {
-                operation.complete(new Operation.Result(answer, operation.calledAt, term, batch.route, notifies));
+                operation.complete(new Operation.Result(answer, operation.calledAt, term, batch.route, notifies, jumped));
             }
         }
         if (!reply.text(2).isEmpty()) {

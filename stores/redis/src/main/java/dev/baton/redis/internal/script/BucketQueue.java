@@ -1,5 +1,6 @@
 package dev.baton.redis.internal.script;
 
+import dev.baton.LimitExceededException;
 import dev.baton.StoreException;
 import dev.baton.redis.internal.connection.Endpoint;
 import dev.baton.support.BatchQueue;
@@ -26,7 +27,7 @@ final class BucketQueue {
     @Nullable
     Endpoint connecting;
 
-    private final BatchQueue<Operation> waiting = new BatchQueue<>(Integer.MAX_VALUE, Operation::field);
+    private final BatchQueue<Operation> waiting = new BatchQueue<>(BatchQueue.DEFAULT_LIMIT, Operation::subject);
     private final Set<String> fieldsInFlight = new HashSet<>();
 
     BucketQueue(int bucket, String channel) {
@@ -34,9 +35,18 @@ final class BucketQueue {
         this.channel = channel;
     }
 
-    void add(Operation operation) {
-        waiting.add(operation);
-    }
+    /** The order matters to an urgent operation only if the waiting ones do not fit in one batch. */
+void add(Operation operation) {
+try {
+if (operation.isUrgent() && hasFullBatch()) {
+waiting.addUrgent(operation);
+} else {
+waiting.add(operation);
+}
+} catch (LimitExceededException full) {
+operation.completeExceptionally(full);
+}
+}
 
     boolean isEmpty() {
         return waiting.isEmpty();

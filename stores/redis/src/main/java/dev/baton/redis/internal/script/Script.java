@@ -4,9 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.baton.redis.internal.connection.Connection;
+import dev.baton.redis.internal.connection.Guard;
 import dev.baton.redis.internal.connection.RedisRuntime;
+import dev.baton.redis.internal.connection.ServerClock;
 import dev.baton.redis.internal.topology.KeyLayout;
-import dev.baton.redis.internal.topology.Topology;
 import dev.baton.spi.StoreContext;
 import io.lettuce.core.codec.Base16;
 import io.lettuce.core.codec.StringCodec;
@@ -40,11 +41,8 @@ public final class Script {
         StoreContext context = runtime.context;
         String publish = layout.isSharded() ? "SPUBLISH" : "PUBLISH";
         this.layout = layout;
-        this.settings = Stream.of(
-                        context.clientId(),
-                        context.lease().toMillis(),
-                        runtime.guard.time().toMillis(),
-                        publish)
+        Guard guard = runtime.guard;
+this.settings = Stream.of(context.clientId(), context.lease().toMillis(), guard.time().toMillis(), publish, guard.coversFailover() ? 1 : 0)
                 .map(setting -> setting.toString().getBytes(UTF_8))
                 .toList();
     }
@@ -73,14 +71,13 @@ public final class Script {
         }
     }
 
-    /** For {@code primaryUntil}, see {@link Topology#primaryUntil}. */
-    Connection.Command<List<Object>> call(int bucket, long primaryUntil, List<Operation> batch, boolean withSource) {
+    Connection.Command<List<Object>> call(int bucket, ServerClock clock, long confirmedAt, List<Operation> batch, boolean withSource) {
         CommandArgs<String, String> arguments = new CommandArgs<>(StringCodec.UTF8);
         (withSource ? arguments.add(SOURCE) : arguments.add(DIGEST))
                 .add(1)
                 .add(layout.keys().get(bucket));
         settings.forEach(arguments::add);
-        arguments.add(primaryUntil);
+        arguments.add(clock.at(System.nanoTime())).add(clock.at(confirmedAt));
         batch.forEach(operation -> operation.writeTo(arguments));
         CommandType type = withSource ? CommandType.EVAL : CommandType.EVALSHA;
         return redis -> redis.dispatch(type, new NestedMultiOutput<>(StringCodec.UTF8), arguments);

@@ -2,6 +2,7 @@ package dev.baton.redis.internal.store;
 
 import static java.util.Comparator.comparing;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.stream.Collectors.joining;
 
 import dev.baton.StoreException;
 import dev.baton.StoreSetupException;
@@ -16,15 +17,19 @@ import dev.baton.redis.internal.connection.ServerInfo;
 import dev.baton.redis.internal.script.BatchSender;
 import dev.baton.redis.internal.script.Operation;
 import dev.baton.redis.internal.script.Script;
+import dev.baton.redis.internal.topology.SentinelTopology;
 import dev.baton.redis.internal.topology.Topology;
 import dev.baton.redis.internal.topology.Topology.Route;
+import dev.baton.spi.StoreStatus;
 import dev.baton.support.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -36,20 +41,42 @@ record Diagnosis(RedisRuntime runtime, Topology topology, BatchSender sender) {
         return bucketStatus(0).handle((reply, error) -> error).thenComposeAsync(this::checkPrimaries, runtime);
     }
 
-    /** Uses a plain command, which also works where the script refuses to run. */
+    /** In a cluster, gives the longest pause among the primaries that answer. */
+CompletableFuture<StoreStatus> status() {
+CompletableFuture<Reply> first = bucketStatus(0);
+return first.handle((reply, error) -> error).thenComposeAsync(any -> {
+Map<Endpoint, Integer> primaries = primaries();
+List<CompletableFuture<List<Duration>>> pauses = primaries.values().stream()
+.map(bucket -> (bucket == 0 ? first : bucketStatus(bucket)).handle((status, error) -> error == null ? List.of(status.duration(1)) : List.<Duration>of()))
+.toList();
+return Listings.concat(pauses).thenApply(all -> new StoreStatus(location(primaries.keySet()), all.isEmpty() ? first.join().duration(1) : Collections.max(all)));
+}, runtime);
+}
+
+private String location(Set<Endpoint> primaries) {
+if (topology.layout().isSharded()) {
+return primaries.stream().map(server -> server.address.toString()).sorted().collect(joining(", ", "Redis Cluster with the primaries ", ""));
+}
+String finder = topology instanceof SentinelTopology ? ", found through Sentinel" : "";
+return primaries.stream().map(server -> server + ", database " + server.database() + finder).collect(joining());
+}
+
+/** Uses a plain command, which also works where the script refuses to run. */
     CompletableFuture<Instant> time() {
         return CompletableFuture.supplyAsync(() -> primaries().keySet(), runtime)
                 .thenCompose(servers -> {
                     Endpoint server =
                             servers.stream().min(comparing(Endpoint::hasFailed)).orElseThrow(Errors::noPrimary);
-                    return send(server, redis -> redis.time()).thenApply(time -> Reply.instant(Reply.micros(time)));
+                    return server.send(redis -> redis.time()).handle((time, error) -> {
+if (error != null) {
+throw Errors.explain(server, error);
+}
+return Reply.instant(Reply.micros(time));
+});
                 });
     }
 
-    private static <T> CompletableFuture<T> send(Endpoint server, Connection.Command<T> command) {
-        return server.send(command)
-                .exceptionallyCompose(error -> CompletableFuture.failedFuture(Errors.explain(server, error)));
-    }
+    
 
     /** Returns each primary with one of its buckets. */
     private Map<Endpoint, Integer> primaries() {
@@ -81,8 +108,7 @@ record Diagnosis(RedisRuntime runtime, Topology topology, BatchSender sender) {
     }
 
     private CompletableFuture<List<Finding>> checkServer(Endpoint server) {
-        return send(server, redis -> redis.info()).thenApply(text -> {
-            ServerInfo info = ServerInfo.parse(server, text);
+        return server.open().thenCompose(connection -> ServerInfo.read(server, connection)).thenApply(info -> {
             List<Finding> findings = new ArrayList<>(info.findings());
             if (!topology.layout().isSharded()) {
                 findings.add(info.role());
@@ -103,11 +129,11 @@ record Diagnosis(RedisRuntime runtime, Topology topology, BatchSender sender) {
         return bucketStatus(bucket).thenApply(status -> {
             Connection connection = server.connection();
             String format =
-                    status.number(0) < 0 ? "not set up yet; the first client does that" : "version " + Script.FORMAT;
+                    status.text(0).isEmpty() ? "not set up yet; the first client does that" : "version " + Script.FORMAT;
             String polling = "waiters poll " + server + ", so hand-over is slower";
             return List.of(
                     Finding.ok("format", format),
-                    checkGuard(status.number(0), status.duration(1)),
+                    checkGuard(status.text(0), status.duration(1)),
                     status.number(2) == 1
                             ? Finding.ok("rights", "the user may run the lock script")
                             : Finding.error("rights", "the user may not write Baton's keys", Errors.ACL_ADVICE),
@@ -117,15 +143,18 @@ record Diagnosis(RedisRuntime runtime, Topology topology, BatchSender sender) {
         });
     }
 
-    private Finding checkGuard(long recordedMillis, Duration pause) {
-        Guard recorded = recordedMillis < 0 ? runtime.guard : new Guard(Duration.ofMillis(recordedMillis));
+    private Finding checkGuard(String settings, Duration pause) {
+Guard recorded = settings.isEmpty() ? runtime.guard : Guard.recorded(settings);
         if (!recorded.equals(runtime.guard)) {
             String detail = "this client has " + runtime.guard + ", but the others have " + recorded;
             return Finding.error("guard", detail, "Use their setting, or another namespace");
         } else if (recorded.time().isZero()) {
             String detail = "off, so a restart, flush or failover can let two holders in";
             return Finding.warning("guard", detail, "Remove unsafe-no-guard everywhere but in tests");
-        } else if (!pause.isZero()) {
+        } else if (!recorded.coversFailover()) {
+String detail = "failovers are unguarded, so a failover or a restart from older data can let two holders in";
+return Finding.warning("guard", detail, "Protect the data with a fence, or use another store");
+} else if (!settings.isEmpty() && !pause.isZero()) {
             return Finding.warning("guard", Answers.pauseReason(pause), "Wait: the pause ends by itself");
         }
         return Finding.ok("guard", Durations.format(recorded.time()));

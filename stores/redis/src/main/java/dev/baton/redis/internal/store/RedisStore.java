@@ -15,7 +15,7 @@ import dev.baton.spi.Answer;
 import dev.baton.spi.Cells;
 import dev.baton.spi.Claim;
 import dev.baton.spi.Page;
-import dev.baton.spi.Store;
+import dev.baton.spi.StoreStatus;
 import dev.baton.spi.StoredClaim;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,11 +25,12 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The store on one primary for each bucket: a single server, a Sentinel group or a cluster. */
-public final class RedisStore implements Store {
+public final class RedisStore implements RestartableStore {
     private static final long MAINTENANCE_PERIOD = MILLISECONDS.toNanos(100);
 
     private final RedisRuntime runtime;
-    private final Topology topology;
+    private final Topology.Factory topologies;
+private final Topology topology;
     private final KeyLayout layout;
     private final Answers answers;
     private final BatchSender sender;
@@ -42,11 +43,12 @@ public final class RedisStore implements Store {
     public RedisStore(RedisRuntime runtime, Topology.Factory topologies) {
         Events events = new Events();
         this.runtime = runtime;
-        this.topology = topologies.create(runtime, events);
+        this.topologies = topologies;
+this.topology = topologies.create(runtime, events);
         this.layout = topology.layout();
         this.answers = new Answers(runtime);
         this.sender = new BatchSender(runtime, topology, events);
-        this.sweeper = new Sweeper(runtime, sender, layout);
+        this.sweeper = new Sweeper(runtime, sender, topology);
         this.diagnosis = new Diagnosis(runtime, topology, sender);
         this.watches = new CellWatches(runtime, topology);
         this.confirmations = new PrimaryConfirmations(runtime, topology);
@@ -58,16 +60,20 @@ public final class RedisStore implements Store {
         });
     }
 
-    public static RedisStore open(RedisRuntime runtime, Topology.Factory topologies) {
-        RedisStore store = new RedisStore(runtime, topologies);
-        // One shard that is down must not keep a client from using the others.
-        new StartupBarrier(runtime, store::prepare, 1, store.layout.size()).await();
-        return store;
-    }
+    @Override
+public void awaitStartup() {
+// One shard that is down must not keep a client from using the others.
+new StartupBarrier(runtime, this::prepare, 1, layout.size()).await();
+}
+
+@Override
+public RedisStore restartOn(RedisRuntime other) {
+return new RedisStore(other, topologies);
+}
 
     /** Sets up every bucket, and returns what is left of the pause of each. A client that only looks just connects. */
     public List<CompletableFuture<Duration>> prepare() {
-        return runtime.context.lookOnly() ? List.of(diagnose().thenApply(any -> Duration.ZERO)) : sweeper.sweepAll();
+        return runtime.context.lookOnly() ? List.of(diagnose().thenApply(any -> Duration.ZERO)) : sweeper.prepare();
     }
 
     private void maintain() {
@@ -108,7 +114,7 @@ public final class RedisStore implements Store {
                         weight,
                         capacity,
                         claim.label())
-                .thenCompose(result -> Answers.isUnconfirmed(result)
+                .thenCompose(result -> Answers.needsConfirmation(result)
                         ? confirmations.confirm(bucket, result).thenCompose(confirmed -> ask(function, claim))
                         : completedFuture(answers.decode(result)));
     }
@@ -135,7 +141,7 @@ public final class RedisStore implements Store {
 
     private CompletableFuture<Boolean> askYesOrNo(String function, String name, String claimId, String argument) {
         return sender.submit(layout.bucketOf(name), function, Script.NAME + name, Script.CLAIM + claimId, argument)
-                .thenApply(result -> result.value().equals(1L));
+                .thenApply(result -> ((Number) result.value()).intValue() == 1);
     }
 
     @Override
@@ -156,6 +162,11 @@ public final class RedisStore implements Store {
     }
 
     @Override
+public CompletableFuture<StoreStatus> status() {
+return diagnosis.status();
+}
+
+@Override
     public CompletableFuture<List<Finding>> diagnose() {
         return diagnosis.run();
     }

@@ -31,7 +31,7 @@ public record StartupBarrier(
     /** The moment at which one part's pause ends, or else its failure. */
     private record Outcome(long pauseEndsAt, @Nullable StoreException failure) {}
 
-    /** Closes the runtime if it throws. */
+    
     public void await() {
         try {
             long pause = pauseLeft();
@@ -43,12 +43,8 @@ public record StartupBarrier(
                 NANOSECONDS.sleep(pause);
             }
         } catch (InterruptedException e) {
-            runtime.close();
             Thread.currentThread().interrupt();
             throw new StoreUnavailableException("Interrupted while connecting to Redis", e);
-        } catch (RuntimeException | Error e) {
-            runtime.close();
-            throw e;
         }
     }
 

@@ -11,7 +11,6 @@ import dev.baton.redis.internal.connection.Endpoint;
 import dev.baton.redis.internal.connection.Errors;
 import dev.baton.redis.internal.connection.RedisRuntime;
 import dev.baton.redis.internal.connection.ServerInfo;
-import dev.baton.redis.internal.topology.Topology.Route;
 import dev.baton.support.StoreUri.Address;
 import io.lettuce.core.RedisURI;
 import java.util.ArrayList;
@@ -25,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,15 +33,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ClusterTopology extends MonitoredTopology<List<ClusterNode>> {
     private final RedisURI settings;
-    private final List<Address> seeds;
+    private final Supplier<List<RedisURI>> seeds;
     private final Map<Address, Endpoint> endpoints = new HashMap<>();
     private final @Nullable Route[] routes = new Route[layout().size()];
     private List<ClusterNode> members = List.of();
 
-    public ClusterTopology(RedisRuntime runtime, Listener listener, List<RedisURI> seeds) {
+    /** The first seed gives the login and TLS settings. The seeds are asked for again whenever the cluster is searched for. */
+public ClusterTopology(RedisRuntime runtime, Listener listener, Supplier<List<RedisURI>> seeds) {
         super(runtime, listener, KeyLayout.sharded(runtime.context.namespace()));
-        this.settings = seeds.get(0);
-        this.seeds = seeds.stream().map(Endpoint::addressOf).toList();
+        this.settings = seeds.get().get(0);
+this.seeds = seeds;
     }
 
     private Endpoint endpointAt(Address address) {
@@ -60,7 +61,10 @@ public final class ClusterTopology extends MonitoredTopology<List<ClusterNode>> 
     @Override
     List<Endpoint> voters() {
         boolean searching = members.isEmpty() || failure() != null;
-        Set<Address> addresses = new LinkedHashSet<>(searching ? seeds : List.of());
+        Set<Address> addresses = new LinkedHashSet<>();
+if (searching) {
+seeds.get().forEach(seed -> addresses.add(Endpoint.addressOf(seed)));
+}
         members.stream().filter(node -> searching || node.isVoter()).forEach(node -> addresses.add(addressOf(node)));
         return addresses.stream().map(this::endpointAt).toList();
     }

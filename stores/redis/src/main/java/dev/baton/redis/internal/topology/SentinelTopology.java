@@ -9,7 +9,6 @@ import dev.baton.redis.internal.connection.Errors;
 import dev.baton.redis.internal.connection.RedisRuntime;
 import dev.baton.redis.internal.connection.Reply;
 import dev.baton.redis.internal.connection.ServerInfo;
-import dev.baton.redis.internal.topology.Topology.Route;
 import dev.baton.support.Names;
 import dev.baton.support.StoreUri.Address;
 import io.lettuce.core.RedisURI;
@@ -151,6 +150,11 @@ public final class SentinelTopology extends MonitoredTopology<SentinelTopology.V
     }
 
     @Override
+public String note() {
+return "Sentinel";
+}
+
+@Override
     String noMajorityMessage() {
         return "No majority of the " + total + " Sentinels agrees on the primary " + Names.quote(name);
     }

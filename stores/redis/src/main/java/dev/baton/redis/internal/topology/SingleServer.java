@@ -4,7 +4,6 @@ import dev.baton.StoreUnavailableException;
 import dev.baton.redis.internal.connection.Endpoint;
 import dev.baton.redis.internal.connection.RedisRuntime;
 import dev.baton.redis.internal.connection.ServerInfo;
-import dev.baton.redis.internal.topology.Topology.Route;
 import io.lettuce.core.RedisURI;
 import java.util.List;
 import java.util.function.Consumer;
@@ -13,9 +12,11 @@ import java.util.function.Consumer;
 public final class SingleServer implements Topology {
     private final KeyLayout layout;
     private final Endpoint endpoint;
-    private boolean hasBeenPrimary;
+    private final String note;
+private boolean hasBeenPrimary;
 
-    public SingleServer(RedisRuntime runtime, Listener listener, RedisURI uri, Consumer<ServerInfo> furtherCheck) {
+    public SingleServer(RedisRuntime runtime, Listener listener, RedisURI uri, String note, Consumer<ServerInfo> furtherCheck) {
+this.note = note;
         layout = KeyLayout.single(runtime.context.namespace());
         endpoint = new Endpoint(runtime, Endpoint.addressOf(uri), uri, listener, furtherCheck.andThen(this::check));
     }
@@ -41,9 +42,9 @@ public final class SingleServer implements Topology {
     }
 
     @Override
-    public long primaryUntil(Route route, Endpoint asked) {
-        return Long.MAX_VALUE;
-    }
+public String note() {
+return note;
+}
 
     @Override
     public List<Endpoint> endpoints() {

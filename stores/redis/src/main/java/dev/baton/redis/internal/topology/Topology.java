@@ -39,10 +39,10 @@ public interface Topology {
     @Nullable
     Route route(int bucket);
 
-    /** Returns until when, by the clock of the server that is asked, the route's primary had not been replaced. */
-    default long primaryUntil(Route route, Endpoint asked) {
-        return asked.clockAt(route.confirmedAt());
-    }
+    /** Says in a few words which other servers a client relies on. It is empty if each bucket needs only its primary. */
+default String note() {
+return "";
+}
 
     /** Returns a copy of the list of all endpoints, whether they are primaries or not. */
     List<Endpoint> endpoints();

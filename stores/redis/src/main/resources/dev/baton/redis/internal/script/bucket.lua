@@ -29,8 +29,11 @@ return {
   lease = ARGV[2] * 1000,
   guardMillis = ARGV[3] + 0,
   publishCommand = ARGV[4],
-  -- The client knows that this server was still the primary at this time. It stays a string until it is needed.
-  primaryUntil = ARGV[5],
+  guardsFailover = ARGV[5] == '1',
+  -- The client follows this server's clock, but not through a jump. By that clock, it sent this batch at 'expectedNow',
+  -- and knows that this server was still the primary at 'primaryUntil'. Both stay strings until they are needed.
+  expectedNow = ARGV[6],
+  primaryUntil = ARGV[7],
 
   -- An operation sets this to an error text to fail the whole batch. Nothing is written then.
   refusal = false,

@@ -6,7 +6,6 @@ local now = bucket.now
 local cells = {}
 
 local CELL = '<ds'
-local remembersSince
 
 local function encode(cell)
   return cell.value ~= '' and struct.pack(CELL, cell.expires, cell.value) or nil
@@ -25,11 +24,7 @@ function cells.load(field)
 end
 
 function cells.read(field)
-  if not remembersSince then
-    local recordedGuard, termStart = guard.peek()
-    local guardIsOff = recordedGuard == 0 or recordedGuard == -1 and bucket.guardMillis == 0
-    remembersSince = guardIsOff and 0 or termStart
-  end
+  local _, remembersSince = guard.peek()
   return { field, cells.load(field).value, now, remembersSince }
 end
 

@@ -1,9 +1,10 @@
 -- The operations on claims. Below, 'q' is a name's queue and 'c' is a claim. Answers.java reads the answers:
 --
---   a number                                  granted, with this grant number
+--   a number                                  granted with this grant number, and nobody waits
+--   { 'granted', grant number, waiters }
 --   { 'waiting', blocked for, place, label }  queued behind the holder with this label
 --   { 'paused', time left }                   the guard allows no grant
---   { 'unconfirmed' }                         an expired holder is in the way: confirm the primary, and ask again
+--   { 'unconfirmed', one of these answers }   a holder is past its deadline: confirm the primary, and ask again
 --   { 'busy', label }, { 'mismatch', capacity }, { 'gone' }, { 'revoked' }
 
 local bucket, guard, records, queue = require('bucket'), require('guard'), require('records'), require('queue')
@@ -11,12 +12,12 @@ local now, deadline = bucket.now, bucket.now + bucket.lease
 local claims = {}
 
 local function blocked(q, answer)
-  return q.unconfirmed and { 'unconfirmed' } or answer
+  return q.unconfirmed and { 'unconfirmed', answer } or answer
 end
 
 local function stateOf(q, c)
   if c.grant > 0 then
-    return c.grant
+    return q.waiting == 0 and c.grant or { 'granted', c.grant, q.waiting }
   elseif guard.pauseLeft() > 0 then
     return { 'paused', guard.pauseLeft() }
   end
@@ -93,15 +94,20 @@ end
 -- An operator has typed the id, so it is looked for among the holders of this name.
 function claims.revoke(name, id)
   local q = queue.load(name)
-  for c in queue.claims(q, q.firstWaiter) do
-    if c.field == id and c.deadline > now then
-      c.revoked = 1
-      records.changed(c)
-      records.notify(c)
-      return 1
+  if not (q.holders and q.holders[id]) then
+    q.holders = {} -- Kept for the further revocations of this batch.
+    for c in queue.claims(q, q.firstWaiter) do
+      q.holders[c.field] = c
     end
   end
-  return 0
+  local c = q.holders[id]
+  if not c or c.deadline <= now then
+    return 0
+  end
+  c.revoked = 1
+  records.changed(c)
+  records.notify(c, q)
+  return 1
 end
 
 -- For Redlock: gives a granted claim the number that its client has chosen, and keeps all later numbers above it.

@@ -47,7 +47,7 @@ local function may(...)
   return (not known or allowed) and 1 or 0
 end
 
--- Answers { the recorded guard time or -1, the time left in the pause, the right to write, the right to notify }.
+-- Answers { the recorded guard or '', the least pause to come, the right to write, the right to notify }.
 function inspect.status(_, _, subscribeCommand)
   local key, channel = bucket.key, bucket.key .. ':' .. bucket.clientId
   local recordedGuard, _, pause = guard.peek()

@@ -1,13 +1,13 @@
 -- Runs one batch of operations on one bucket. Script.java joins the files of this folder into one script, and gives
 -- them 'require'. Redis runs the script anew for each call, so a file is loaded only when the batch needs it.
 --
--- ARGV: the five settings that bucket.lua reads, then six values for each operation: its name as FILE.FUNCTION, the
+-- ARGV: the seven settings that bucket.lua reads, then six values for each operation: its name as FILE.FUNCTION, the
 -- field that it works on, a claim's field, and three more arguments.
 -- Reply: the time, the term if it was checked, the notification for the caller, then one answer for each operation.
 -- An answer that is a string is an error.
 
 local bucket, guard, uncontended = require('bucket'), require('guard'), require('uncontended')
-local FIRST, STRIDE = 6, 6
+local FIRST, STRIDE = 8, 6
 
 local fields = { 'format', 'marker' }
 for i = FIRST + 1, #ARGV, STRIDE do

@@ -6,12 +6,14 @@ local now, changed = bucket.now, records.changed
 local queue = {}
 
 local QUEUE, CLAIM = '<BdddBsss', '<dddddBsss'
+-- A queue's record may go on with the number of waiters, and the claim at which the next sweep starts.
+local HINTS = '<ds'
 local SINGLE = '<Bdddddss' -- the record that uncontended.lua writes
 -- Each holder puts the next search for expired holders off by this long, so that the work per holder stays constant.
 local EXPIRY_SPACING = 50
 
 -- A holder expires only if this server is known to have been the primary until the holder's deadline. If it had been
--- replaced by then, its successor may have renewed the holder.
+-- replaced by then, its successor may have renewed the holder. A jump of the clock does not count either.
 local primaryUntil = bucket.guardMillis == 0 and now or math.min(now, bucket.primaryUntil + 0)
 
 -- An absent claim has the weight 0.
@@ -31,20 +33,29 @@ local function decodeClaim(field, bytes)
 end
 
 local function encodeQueue(q)
-  return q.head ~= '' and struct.pack(QUEUE, 0, q.capacity, q.held, q.nextExpiry, q.refused, q.head, q.firstWaiter, q.tail)
+  return q.head ~= ''
+    and struct.pack(QUEUE, 0, q.capacity, q.held, q.nextExpiry, q.refused, q.head, q.firstWaiter, q.tail)
+      .. struct.pack(HINTS, q.waiting, q.sweepAt)
     or nil
 end
 
 local function decodeQueue(field, bytes)
   local q = { field = field, encode = encodeQueue, capacity = 0, held = 0, nextExpiry = 0, refused = 0,
-              head = '', firstWaiter = '', tail = '' }
+              head = '', firstWaiter = '', tail = '', waiting = 0, sweepAt = '' }
   if bytes and string.byte(bytes) == 1 then
     local c = decodeClaim('')
     q.capacity, c.weight, c.deadline, c.grant, c.since, c.field, c.label = select(2, struct.unpack(SINGLE, bytes))
     q.held, q.nextExpiry, q.head, q.tail = c.weight, c.deadline, c.field, c.field
     records.addTwin(c, q)
   elseif bytes then
-    q.capacity, q.held, q.nextExpiry, q.refused, q.head, q.firstWaiter, q.tail = select(2, struct.unpack(QUEUE, bytes))
+    local _, rest
+    _, q.capacity, q.held, q.nextExpiry, q.refused, q.head, q.firstWaiter, q.tail, rest = struct.unpack(QUEUE, bytes)
+    if rest <= #bytes then
+      q.waiting, q.sweepAt = struct.unpack(HINTS, bytes, rest)
+    elseif q.firstWaiter ~= '' then
+      -- Baton 0.1.0 writes no hints. This count is too high if waiters have left from the middle.
+      q.waiting = queue.claim(q.tail).ticket - queue.claim(q.firstWaiter).ticket + 1
+    end
   end
   return q
 end
@@ -102,14 +113,22 @@ function queue.append(q, c)
   if q.firstWaiter == '' then
     q.firstWaiter = c.field
   end
+  q.waiting = q.waiting + 1
+end
+
+local function stopWaiting(q, c)
+  if q.firstWaiter == c.field then
+    q.firstWaiter = c.next
+  end
+  q.waiting = q.firstWaiter == '' and 0 or q.waiting - 1
 end
 
 function queue.remove(q, c)
   link(q, c.previous, c.next)
   if c.grant > 0 then
     q.held = q.held - c.weight
-  elseif q.firstWaiter == c.field then
-    q.firstWaiter = c.next
+  else
+    stopWaiting(q, c)
   end
   c.weight, c.deadline, c.grant = 0, 0, 0
   changed(q)
@@ -118,7 +137,8 @@ end
 
 function queue.grantFirstWaiter(q, c)
   q.nextExpiry = q.held == 0 and c.deadline or math.min(q.nextExpiry, c.deadline)
-  q.held, q.firstWaiter = q.held + c.weight, c.next
+  q.held = q.held + c.weight
+  stopWaiting(q, c)
   c.grant, c.since = guard.nextGrant(), now
   changed(q)
   changed(c)
@@ -150,7 +170,7 @@ function queue.advance(q)
       queue.remove(q, c)
     elseif q.held + c.weight <= q.capacity and guard.pauseLeft() == 0 then
       queue.grantFirstWaiter(q, c)
-      records.notify(c)
+      records.notify(c, q)
     else
       return
     end

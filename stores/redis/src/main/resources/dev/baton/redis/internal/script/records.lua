@@ -6,7 +6,7 @@ local records = {}
 
 local loaded = {} -- field -> its record
 local changed = {} -- record -> true
-local toNotify = {} -- the claims whose clients must hear of a grant or a revocation
+local toNotify = {} -- the claims whose clients must hear of a grant or a revocation, each with its queue
 
 function records.load(field, decode)
   loaded[field] = loaded[field] or decode(field, bucket.get(field))
@@ -42,27 +42,30 @@ function records.scan(cursor, pattern, count)
   return page[1], fields
 end
 
-function records.notify(claim)
-  toNotify[#toNotify + 1] = claim
+function records.notify(claim, queue)
+  toNotify[#toNotify + 1] = { claim, queue }
 end
 
 -- Publishes one message to each client: the term, then for each claim its field and its grant number, or 0 for "ask
--- again". Returns the caller's own message. If publishing is denied, a waiter only finds out later.
+-- again". The last word has for each of these claims the number of waiters, with commas between them.
+--
+-- Returns the caller's own message, which then arrives even if publishing is denied. It is published too, because
+-- processes that were cloned from one snapshot share a client id.
 function records.notifyClients(term)
   local messages, own = {}, ''
-  for _, claim in ipairs(toNotify) do
+  for _, pair in ipairs(toNotify) do
+    local claim, queue = unpack(pair)
     if claim.weight > 0 then
       local client = string.match(claim.field, '^c([^-]*)')
-      messages[client] = messages[client] or { term }
+      messages[client] = messages[client] or { term, waiting = {} }
       table.insert(messages[client], string.format('%s %.0f', claim.field, claim.revoked == 1 and 0 or claim.grant))
+      table.insert(messages[client].waiting, queue.waiting)
     end
   end
   for client, words in pairs(messages) do
-    if client == bucket.clientId then
-      own = table.concat(words, ' ')
-    else
-      redis.pcall(bucket.publishCommand, bucket.key .. ':' .. client, table.concat(words, ' '))
-    end
+    local message = table.concat(words, ' ') .. ' ' .. table.concat(words.waiting, ',')
+    redis.pcall(bucket.publishCommand, bucket.key .. ':' .. client, message)
+    own = client == bucket.clientId and message or own
   end
   return own
 end

@@ -1,0 +1,203 @@
+package dev.baton.redis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
+
+import dev.baton.Baton;
+import dev.baton.spi.Claim;
+import dev.baton.spi.Store;
+import dev.baton.testkit.Child;
+import dev.baton.testkit.ChildJvm;
+import dev.baton.testservers.redis.RedisServer;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.resource.ClientResources;
+import io.netty.resolver.DefaultAddressResolverGroup;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.lang.ref.WeakReference;
+import java.net.InetSocketAddress;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+
+/** What the application around Baton may do to it. Each case runs in a JVM of its own. */
+@Execution(CONCURRENT)
+class HostProcessTest extends RedisTestBase {
+    private final RedisServer server = own(RedisServer.start());
+    private final String uri = Uris.with(server.uri(), NO_GUARD);
+
+    private Child start(Class<?> program, String uri, String... jvmOptions) {
+        return own(Child.start(ChildJvm.command(List.of(jvmOptions), program.getName(), uri)));
+    }
+
+    private static void assertSucceeds(Child child) {
+        assertThat(child.awaitExit()).as(child::output).isZero();
+    }
+
+    @Test
+    void locksWorkAgainAfterTheHeapWasFull() {
+        Child child = start(FillsTheHeap.class, uri, "-Xmx48m");
+
+        child.awaitLine("works");
+        eventually(() -> assertThat(server.info("connected_clients")).as("Baton's and this question's").isEqualTo("2"));
+    }
+
+    static final class FillsTheHeap {
+        private static Object[] ballast;
+
+        public static void main(String[] args) throws Exception {
+            Store store = new BareClient(args[0]).store;
+            Semaphore changes = new Semaphore(0);
+            store.cells().orElseThrow().watch("cell", changes::release);
+            changes.acquire();
+            for (long end = System.nanoTime() + 2_000_000_000L; System.nanoTime() - end < 0; ) {
+                try {
+                    ballast = new Object[] {ballast};
+                    store.inspect(NAME);
+                } catch (OutOfMemoryError expected) {
+                    fillTheRest();
+                }
+                fillTheRest();
+            }
+            ballast = null;
+            eventually(() -> assertThat(store.inspect(NAME)).succeedsWithin(Duration.ofSeconds(2)));
+            changes.drainPermits();
+            join(store.cells().orElseThrow().compareAndSet("cell", null, "1", null));
+            changes.acquire();
+            System.out.println("works");
+            System.in.read();
+        }
+
+        private static void fillTheRest() {
+            for (int size = 1 << 16; size > 0; size /= 16) {
+                try {
+                    while (true) {
+                        Object[] more = new Object[size];
+                        more[0] = ballast;
+                        ballast = more;
+                    }
+                } catch (OutOfMemoryError full) {
+                    // Smaller pieces may still fit.
+                }
+            }
+        }
+    }
+
+    @Test
+    void aClosedClientLetsItsClassLoaderBeCollected() {
+        assertSucceeds(start(Redeploys.class, uri));
+    }
+
+    static final class Redeploys {
+        public static void main(String[] args) throws Exception {
+            WeakReference<ClassLoader> loader = deploy(args[0], List.of());
+            for (int attempt = 0; attempt < 100 && loader.get() != null; attempt++) {
+                System.gc();
+                Thread.sleep(100);
+            }
+            System.exit(loader.get() == null ? 0 : 1);
+        }
+    }
+
+    /** Runs {@link Application} in a class loader of its own, with these jars before those of the tests. */
+    private static WeakReference<ClassLoader> deploy(String uri, List<String> jars) throws Exception {
+        List<URL> urls = new ArrayList<>();
+        for (String entry : Stream.concat(jars.stream(), Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))).toList()) {
+            urls.add(Path.of(entry).toUri().toURL());
+        }
+        try (URLClassLoader loader = new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+            ClassLoader own = Thread.currentThread().getContextClassLoader();
+            Thread.currentThread().setContextClassLoader(loader);
+            try {
+                loader.loadClass(Application.class.getName()).getMethod("run", String.class).invoke(null, uri);
+            } finally {
+                Thread.currentThread().setContextClassLoader(own);
+            }
+            return new WeakReference<>(loader);
+        }
+    }
+
+    public static final class Application {
+        public static void run(String uri) {
+            try (Baton baton = Baton.builder().store(uri).requestTimeout(Duration.ofSeconds(30)).connect()) {
+                baton.lock("stock").lock();
+                baton.lock("stock").unlock();
+            }
+        }
+    }
+
+    @Test
+    void anOldLettuceIsNamed() {
+        assertThatThrownBy(() -> deploy(uri, List.of("target/old-lettuce/lettuce-core.jar")))
+                .rootCause()
+                .hasMessageContaining("needs Lettuce 6.3");
+    }
+
+    @Test
+    void aBlockedLogDoesNotStopTheIoThread() throws IOException {
+        RewritingProxy proxy = own(new RewritingProxy(server, text -> text));
+        server.call("ACL", "SETUSER", "default", "resetchannels");
+        Child child = start(BlocksTheLog.class, Uris.with(proxy.uri(), NO_GUARD));
+        child.awaitLine("waiting");
+
+        proxy.resetConnections();
+        child.send("");
+
+        assertSucceeds(child);
+    }
+
+    static final class BlocksTheLog {
+        public static void main(String[] args) throws IOException {
+            BareClient client = new BareClient(args[0]);
+            System.setErr(new PrintStream(new OutputStream() {
+                @Override
+                public void write(int any) {
+                    new Semaphore(0).acquireUninterruptibly();
+                }
+            }));
+            Claim held = client.exclusive(NAME);
+            client.claim(held);
+            client.claim(client.exclusive(NAME)); // Without channels, this waiter causes a warning.
+            System.out.println("waiting");
+            System.in.read();
+            eventually(() -> assertThat(client.store.renew(List.of(held)).get(0)).succeedsWithin(Duration.ofSeconds(2)));
+            Runtime.getRuntime().halt(0);
+        }
+    }
+
+    @Test
+    void aClientFollowsItsHostNameAlthoughTheOldPrimaryStillAnswers(@TempDir Path directory) throws IOException {
+        RedisServer successor = own(RedisServer.start());
+        own(new RewritingProxy(successor, new InetSocketAddress("127.0.0.2", server.port()), text -> text));
+        Path hosts = Files.writeString(directory.resolve("hosts"), "127.0.0.1 primary.test\n");
+        start(StaysConnected.class, "redis://primary.test:" + server.port(), "-Djdk.net.hosts.file=" + hosts, "-Dsun.net.inetaddr.ttl=0")
+                .awaitLine("connected");
+
+        Files.writeString(hosts, "127.0.0.2 primary.test\n");
+
+        eventually(() -> assertThat(successor.call("HEXISTS", "baton:{default}", "marker")).isEqualTo("1"));
+    }
+
+    static final class StaysConnected {
+        public static void main(String[] args) throws Exception {
+            // Only the JDK's resolver reads the test's hosts file.
+            RedisClient client = RedisClient.create(ClientResources.builder().addressResolverGroup(DefaultAddressResolverGroup.INSTANCE).build());
+            Baton.builder().store(RedisStores.of(client, RedisURI.create(args[0])).unsafeWithoutGuard()).connect();
+            System.out.println("connected");
+            System.in.read();
+        }
+    }
+}
