@@ -23,7 +23,8 @@ public final class RedisStoreFactory implements StoreFactory {
         this(settings, stores, Guard.DEFAULT);
     }
 
-    private RedisStoreFactory(Supplier<ClientSettings> settings, Function<RedisRuntime, RestartableStore> stores, Guard guard) {
+    private RedisStoreFactory(
+            Supplier<ClientSettings> settings, Function<RedisRuntime, RestartableStore> stores, Guard guard) {
         this.settings = settings;
         this.stores = stores;
         this.guard = guard;

@@ -35,13 +35,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves the URIs of Redis. Only {@link java.util.ServiceLoader} has a use for this class. */
 public final class RedisStoreProvider implements StoreProvider {
-    private static final Set<String> OPTIONS = Set.of("guard", Guard.OFF_OPTION, Guard.UNGUARDED_FAILOVER_OPTION, "tls", "tls-ca");
-private static final Set<String> SENTINEL_OPTIONS = Stream.concat(OPTIONS.stream(), Stream.of("sentinel-user", "sentinel-password")).collect(toSet());
+    private static final Set<String> OPTIONS =
+            Set.of("guard", Guard.OFF_OPTION, Guard.UNGUARDED_FAILOVER_OPTION, "tls", "tls-ca");
+    private static final Set<String> SENTINEL_OPTIONS = Stream.concat(
+                    OPTIONS.stream(), Stream.of("sentinel-user", "sentinel-password"))
+            .collect(toSet());
 
     @Override
     public Set<String> schemes() {
-        Stream<String> schemes = Stream.of("redis", "rediss", "valkey", "valkeys").flatMap(name -> Stream.of(name, name + "-sentinel", name + "-cluster"));
-return Stream.concat(schemes, Stream.of("redlock")).collect(toSet());
+        Stream<String> schemes = Stream.of("redis", "rediss", "valkey", "valkeys")
+                .flatMap(name -> Stream.of(name, name + "-sentinel", name + "-cluster"));
+        return Stream.concat(schemes, Stream.of("redlock")).collect(toSet());
     }
 
     @Override
@@ -71,7 +75,7 @@ return Stream.concat(schemes, Stream.of("redlock")).collect(toSet());
                     + ":// URI takes one address; for several, use redis-sentinel://, redis-cluster:// or redlock://");
         }
         ClientSettings settings = new ClientSettings(clientOptions(uri), null);
-return withGuard(new RedisStoreFactory(() -> settings, opener), uri);
+        return withGuard(new RedisStoreFactory(() -> settings, opener), uri);
     }
 
     private static List<RedisURI> servers(StoreUri uri) {
@@ -128,42 +132,48 @@ return withGuard(new RedisStoreFactory(() -> settings, opener), uri);
         if (authorities == null) {
             return ClientOptions.create();
         }
-        SslOptions tls = SslOptions.builder().trustManager(trusting(authorities)).build();
-return ClientOptions.builder().sslOptions(tls).build();
-}
+        SslOptions tls =
+                SslOptions.builder().trustManager(trusting(authorities)).build();
+        return ClientOptions.builder().sslOptions(tls).build();
+    }
 
-/** Reads the file now, so that a damaged file is not mistaken later for a bad certificate of the server. */
-private static TrustManagerFactory trusting(String file) {
-try {
-// Java's reader refuses spaces at the ends of lines, which editors and YAML often add.
-String pem = Files.readString(Path.of(file), ISO_8859_1).replaceAll("(?m)^[ \\t\\xEF\\xBB\\xBF]+|[ \\t]+$", "");
-KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
-trusted.load(null, null);
-InputStream bytes = new ByteArrayInputStream(pem.getBytes(ISO_8859_1));
-for (Certificate authority : CertificateFactory.getInstance("X.509").generateCertificates(bytes)) {
-trusted.setCertificateEntry("authority-" + trusted.size(), authority);
-}
-if (trusted.size() == 0) {
-throw new CertificateException("it is empty");
-}
-TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-factory.init(trusted);
-return factory;
-} catch (IOException | GeneralSecurityException e) {
-throw new IllegalArgumentException("Cannot read the tls-ca file " + Names.quote(file) + " as certificates in PEM format: " + Names.escape(e.toString()), e);
-}
-}
+    /** Reads the file now, so that a damaged file is not mistaken later for a bad certificate of the server. */
+    private static TrustManagerFactory trusting(String file) {
+        try {
+            // Java's reader refuses spaces at the ends of lines, which editors and YAML often add.
+            String pem =
+                    Files.readString(Path.of(file), ISO_8859_1).replaceAll("(?m)^[ \\t\\xEF\\xBB\\xBF]+|[ \\t]+$", "");
+            KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
+            trusted.load(null, null);
+            InputStream bytes = new ByteArrayInputStream(pem.getBytes(ISO_8859_1));
+            for (Certificate authority : CertificateFactory.getInstance("X.509").generateCertificates(bytes)) {
+                trusted.setCertificateEntry("authority-" + trusted.size(), authority);
+            }
+            if (trusted.size() == 0) {
+                throw new CertificateException("it is empty");
+            }
+            TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+            factory.init(trusted);
+            return factory;
+        } catch (IOException | GeneralSecurityException e) {
+            throw new IllegalArgumentException(
+                    "Cannot read the tls-ca file " + Names.quote(file) + " as certificates in PEM format: "
+                            + Names.escape(e.toString()),
+                    e);
+        }
+    }
 
-private static RedisStoreFactory withGuard(RedisStoreFactory plain, StoreUri uri) {
-RedisStoreFactory store = flag(uri, Guard.UNGUARDED_FAILOVER_OPTION) ? plain.unsafeWithUnguardedFailover() : plain;
-String time = uri.options().get("guard");
-if (!flag(uri, Guard.OFF_OPTION)) {
-return time == null ? store : store.withGuard(Durations.parse(time));
-} else if (time != null) {
-throw new IllegalArgumentException("Give either guard or unsafe-no-guard=true, not both");
-}
-return store.unsafeWithoutGuard();
-}
+    private static RedisStoreFactory withGuard(RedisStoreFactory plain, StoreUri uri) {
+        RedisStoreFactory store =
+                flag(uri, Guard.UNGUARDED_FAILOVER_OPTION) ? plain.unsafeWithUnguardedFailover() : plain;
+        String time = uri.options().get("guard");
+        if (!flag(uri, Guard.OFF_OPTION)) {
+            return time == null ? store : store.withGuard(Durations.parse(time));
+        } else if (time != null) {
+            throw new IllegalArgumentException("Give either guard or unsafe-no-guard=true, not both");
+        }
+        return store.unsafeWithoutGuard();
+    }
 
     private static boolean flag(StoreUri uri, String option) {
         return switch (uri.options().getOrDefault(option, "false").toLowerCase(Locale.ROOT)) {

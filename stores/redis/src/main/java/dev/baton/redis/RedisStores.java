@@ -1,7 +1,6 @@
 package dev.baton.redis;
 
 import dev.baton.redis.internal.connection.ClientSettings;
-import dev.baton.redis.internal.connection.Errors;
 import dev.baton.redis.internal.connection.RedisRuntime;
 import dev.baton.redis.internal.redlock.RedlockStore;
 import dev.baton.redis.internal.store.RedisStore;
@@ -13,16 +12,12 @@ import dev.baton.support.StoreUri.Address;
 import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
-import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisURI;
-import io.lettuce.core.cluster.RedisClusterClient;
-import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
  * Stores that reach Redis with an application's own Lettuce settings, for {@link
@@ -56,12 +51,6 @@ public final class RedisStores {
         return new RedisStoreFactory(() -> ClientSettings.of(client), clusterAt(seeds));
     }
 
-    /** Returns the store on a Redis Cluster. Opening it makes the client load the list of nodes, if it has none yet. */
-    public static RedisStoreFactory of(RedisClusterClient client) {
-        return new RedisStoreFactory(
-                () -> ClientSettings.of(client), clusterAt(() -> nodesOf(client)));
-    }
-
     /**
      * Returns the store that needs a majority of these independent servers.
      *
@@ -81,15 +70,12 @@ public final class RedisStores {
     }
 
     static Function<RedisRuntime, RestartableStore> clusterAt(List<RedisURI> seeds) {
-if (seeds.isEmpty()) {
-throw new IllegalArgumentException("A Redis Cluster needs the address of at least one node");
-}
-List<RedisURI> copy = seeds.stream().map(RedisStores::requireHost).toList();
-return clusterAt(() -> copy);
-}
+        if (seeds.isEmpty()) {
+            throw new IllegalArgumentException("A Redis Cluster needs the address of at least one node");
+        }
+        List<RedisURI> copy = seeds.stream().map(RedisStores::requireHost).toList();
 
-private static Function<RedisRuntime, RestartableStore> clusterAt(Supplier<List<RedisURI>> seeds) {
-        return runtime -> new RedisStore(runtime, (same, listener) -> new ClusterTopology(same, listener, seeds));
+        return runtime -> new RedisStore(runtime, (same, listener) -> new ClusterTopology(same, listener, copy));
     }
 
     static Function<RedisRuntime, RestartableStore> redlockAt(List<RedisURI> servers) {
@@ -116,13 +102,4 @@ private static Function<RedisRuntime, RestartableStore> clusterAt(Supplier<List<
         }
         return uri;
     }
-
-    /** Lettuce gives each node's URI the login and TLS settings of the client. */
-private static List<RedisURI> nodesOf(RedisClusterClient client) {
-try {
-return client.getPartitions().stream().map(RedisClusterNode::getUri).toList();
-} catch (RedisException e) {
-throw Errors.explain("the Redis Cluster", e);
-}
-}
 }

@@ -93,26 +93,26 @@ class BadInputTest extends RedisTestBase {
     }
 
     @Test
-void clientsThatWouldNotExcludeTheOthersAreRefused() {
-RedisSentinel group = own(RedisSentinel.start());
-connect(group.uri(), NO_GUARD);
-assertRefused(group.primary().uri(), "through Sentinel");
+    void clientsThatWouldNotExcludeTheOthersAreRefused() {
+        RedisSentinel group = own(RedisSentinel.start());
+        connect(group.uri(), NO_GUARD);
+        assertRefused(group.primary().uri(), "through Sentinel");
 
-RedlockServers five = own(RedlockServers.start(5));
-connect(five.uri(), NO_GUARD);
-assertRefused(five.servers().get(0).uri(), "through Redlock on 5 servers");
-assertRefused("redlock://" + Server.addresses(five.servers().subList(0, 3)), "through Redlock on 5 servers");
-}
+        RedlockServers five = own(RedlockServers.start(5));
+        connect(five.uri(), NO_GUARD);
+        assertRefused(five.servers().get(0).uri(), "through Redlock on 5 servers");
+        assertRefused("redlock://" + Server.addresses(five.servers().subList(0, 3)), "through Redlock on 5 servers");
+    }
 
-@Test
-void aFileWithoutCertificatesIsBlamed(@TempDir Path directory) throws IOException {
-for (String content : List.of("", "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n")) {
-Path file = Files.writeString(directory.resolve("ca.pem"), content);
-assertThatThrownBy(() -> builder("rediss://a?tls-ca=" + file))
-.isInstanceOf(IllegalArgumentException.class)
-.hasMessageContainingAll("Cannot read the tls-ca file", "ca.pem");
-}
-}
+    @Test
+    void aFileWithoutCertificatesIsBlamed(@TempDir Path directory) throws IOException {
+        for (String content : List.of("", "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n")) {
+            Path file = Files.writeString(directory.resolve("ca.pem"), content);
+            assertThatThrownBy(() -> builder("rediss://a?tls-ca=" + file))
+                    .isInstanceOf(IllegalArgumentException.class)
+                    .hasMessageContainingAll("Cannot read the tls-ca file", "ca.pem");
+        }
+    }
 
     @Test
     void aNewerFormat() {

@@ -36,8 +36,6 @@ class FootprintTest extends RedisTestBase {
         assertThat(server.call("TTL", "baton:{default}")).isEqualTo("-1");
     }
 
-    
-
     @Test
     void aHundredThousandNamesAreListedInSmallPagesAndLeaveNothing() {
         BareClient client = own(new BareClient(uri));

@@ -85,21 +85,22 @@ class GuardTest extends RedisTestBase {
     }
 
     @Test
-@Execution(CONCURRENT)
-void theStatusAndTheAnswersTellOfThePauseAndNameTheSwitch() {
-BareClient client = own(new BareClient(Uris.with(server.uri() + "/2", SHORT_GUARD)));
-assertThat(join(client.store.status())).isEqualTo(new StoreStatus("Redis at " + server.address() + ", database 2", Duration.ZERO));
+    @Execution(CONCURRENT)
+    void theStatusAndTheAnswersTellOfThePauseAndNameTheSwitch() {
+        BareClient client = own(new BareClient(Uris.with(server.uri() + "/2", SHORT_GUARD)));
+        assertThat(join(client.store.status()))
+                .isEqualTo(new StoreStatus("Redis at " + server.address() + ", database 2", Duration.ZERO));
 
-server.call("FLUSHALL");
+        server.call("FLUSHALL");
 
-assertThat(join(client.store.status()).pausedFor()).isBetween(Duration.ofMillis(1), Duration.ofMillis(5_500));
-assertThat(client.attempt(NAME)).isInstanceOfSatisfying(Answer.Paused.class, paused -> {
-assertThat(paused.remaining()).isBetween(Duration.ofMillis(1), Duration.ofMillis(5_500));
-assertThat(paused.reason()).contains(NO_GUARD);
-});
-}
+        assertThat(join(client.store.status()).pausedFor()).isBetween(Duration.ofMillis(1), Duration.ofMillis(5_500));
+        assertThat(client.attempt(NAME)).isInstanceOfSatisfying(Answer.Paused.class, paused -> {
+            assertThat(paused.remaining()).isBetween(Duration.ofMillis(1), Duration.ofMillis(5_500));
+            assertThat(paused.reason()).contains(NO_GUARD);
+        });
+    }
 
-@Test
+    @Test
     @Execution(CONCURRENT)
     void anIdleClientStartsThePauseAfterARestart() {
         connect(server.uri(), "guard=500ms");

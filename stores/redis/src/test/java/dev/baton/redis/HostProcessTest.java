@@ -49,10 +49,22 @@ class HostProcessTest extends RedisTestBase {
 
     @Test
     void locksWorkAgainAfterTheHeapWasFull() {
-        Child child = start(FillsTheHeap.class, uri, "-Xmx48m");
+        Child child = start(FillsTheHeap.class, uri, "-Xmx48m", "-XX:-UseSerialGC", "-XX:+UseG1GC");
 
-        child.awaitLine("works");
-        eventually(() -> assertThat(server.info("connected_clients")).as("Baton's and this question's").isEqualTo("2"));
+        eventually(
+                () -> assertThat(server.values("PUBSUB", "CHANNELS", "*vcell")).isNotEmpty());
+        child.await("work again", () -> {
+            server.call("PUBLISH", "baton:{default}:vcell", ""); // The I/O thread needs memory for each message.
+            return child.output().contains("works");
+        });
+
+        server.call("FLUSHALL");
+        eventually(() -> assertThat(server.call("HEXISTS", "baton:{default}", "marker"))
+                .as("a sweep")
+                .isEqualTo("1"));
+        eventually(() -> assertThat(server.info("connected_clients"))
+                .as("Baton's and this question's")
+                .isEqualTo("2"));
     }
 
     static final class FillsTheHeap {
@@ -63,25 +75,19 @@ class HostProcessTest extends RedisTestBase {
             Semaphore changes = new Semaphore(0);
             store.cells().orElseThrow().watch("cell", changes::release);
             changes.acquire();
-            for (long end = System.nanoTime() + 2_000_000_000L; System.nanoTime() - end < 0; ) {
-                try {
-                    ballast = new Object[] {ballast};
-                    store.inspect(NAME);
-                } catch (OutOfMemoryError expected) {
-                    fillTheRest();
-                }
-                fillTheRest();
+            for (int round = 0; round < 4; round++) {
+                fillTheHeap();
+                Thread.sleep(200);
             }
             ballast = null;
             eventually(() -> assertThat(store.inspect(NAME)).succeedsWithin(Duration.ofSeconds(2)));
             changes.drainPermits();
-            join(store.cells().orElseThrow().compareAndSet("cell", null, "1", null));
             changes.acquire();
             System.out.println("works");
             System.in.read();
         }
 
-        private static void fillTheRest() {
+        private static void fillTheHeap() {
             for (int size = 1 << 16; size > 0; size /= 16) {
                 try {
                     while (true) {
@@ -115,14 +121,20 @@ class HostProcessTest extends RedisTestBase {
     /** Runs {@link Application} in a class loader of its own, with these jars before those of the tests. */
     private static WeakReference<ClassLoader> deploy(String uri, List<String> jars) throws Exception {
         List<URL> urls = new ArrayList<>();
-        for (String entry : Stream.concat(jars.stream(), Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))).toList()) {
+        for (String entry : Stream.concat(
+                        jars.stream(),
+                        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator)))
+                .toList()) {
             urls.add(Path.of(entry).toUri().toURL());
         }
-        try (URLClassLoader loader = new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+        try (URLClassLoader loader =
+                new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
             ClassLoader own = Thread.currentThread().getContextClassLoader();
             Thread.currentThread().setContextClassLoader(loader);
             try {
-                loader.loadClass(Application.class.getName()).getMethod("run", String.class).invoke(null, uri);
+                loader.loadClass(Application.class.getName())
+                        .getMethod("run", String.class)
+                        .invoke(null, uri);
             } finally {
                 Thread.currentThread().setContextClassLoader(own);
             }
@@ -132,7 +144,10 @@ class HostProcessTest extends RedisTestBase {
 
     public static final class Application {
         public static void run(String uri) {
-            try (Baton baton = Baton.builder().store(uri).requestTimeout(Duration.ofSeconds(30)).connect()) {
+            try (Baton baton = Baton.builder()
+                    .store(uri)
+                    .requestTimeout(Duration.ofSeconds(30))
+                    .connect()) {
                 baton.lock("stock").lock();
                 baton.lock("stock").unlock();
             }
@@ -173,7 +188,8 @@ class HostProcessTest extends RedisTestBase {
             client.claim(client.exclusive(NAME)); // Without channels, this waiter causes a warning.
             System.out.println("waiting");
             System.in.read();
-            eventually(() -> assertThat(client.store.renew(List.of(held)).get(0)).succeedsWithin(Duration.ofSeconds(2)));
+            eventually(
+                    () -> assertThat(client.store.renew(List.of(held)).get(0)).succeedsWithin(Duration.ofSeconds(2)));
             Runtime.getRuntime().halt(0);
         }
     }
@@ -183,19 +199,28 @@ class HostProcessTest extends RedisTestBase {
         RedisServer successor = own(RedisServer.start());
         own(new RewritingProxy(successor, new InetSocketAddress("127.0.0.2", server.port()), text -> text));
         Path hosts = Files.writeString(directory.resolve("hosts"), "127.0.0.1 primary.test\n");
-        start(StaysConnected.class, "redis://primary.test:" + server.port(), "-Djdk.net.hosts.file=" + hosts, "-Dsun.net.inetaddr.ttl=0")
+        start(
+                        StaysConnected.class,
+                        "redis://primary.test:" + server.port(),
+                        "-Djdk.net.hosts.file=" + hosts,
+                        "-Dsun.net.inetaddr.ttl=0")
                 .awaitLine("connected");
 
         Files.writeString(hosts, "127.0.0.2 primary.test\n");
 
-        eventually(() -> assertThat(successor.call("HEXISTS", "baton:{default}", "marker")).isEqualTo("1"));
+        eventually(() -> assertThat(successor.call("HEXISTS", "baton:{default}", "marker"))
+                .isEqualTo("1"));
     }
 
     static final class StaysConnected {
         public static void main(String[] args) throws Exception {
             // Only the JDK's resolver reads the test's hosts file.
-            RedisClient client = RedisClient.create(ClientResources.builder().addressResolverGroup(DefaultAddressResolverGroup.INSTANCE).build());
-            Baton.builder().store(RedisStores.of(client, RedisURI.create(args[0])).unsafeWithoutGuard()).connect();
+            RedisClient client = RedisClient.create(ClientResources.builder()
+                    .addressResolverGroup(DefaultAddressResolverGroup.INSTANCE)
+                    .build());
+            Baton.builder()
+                    .store(RedisStores.of(client, RedisURI.create(args[0])).unsafeWithoutGuard())
+                    .connect();
             System.out.println("connected");
             System.in.read();
         }

@@ -46,43 +46,50 @@ class HostedRedisTest extends RedisTestBase {
     }
 
     @Test
-void aCaFileMayHaveSpacesAtTheEndsOfItsLines(@TempDir Path directory) throws IOException {
-TlsRedisServer server = own(TlsRedisServer.start());
-String pem = "\uFEFF" + Files.readString(server.certificate()).replace("\n", " \r\n  ");
-Path file = Files.writeString(directory.resolve("ca.pem"), pem);
+    void aCaFileMayHaveSpacesAtTheEndsOfItsLines(@TempDir Path directory) throws IOException {
+        TlsRedisServer server = own(TlsRedisServer.start());
+        String pem = "\uFEFF" + Files.readString(server.certificate()).replace("\n", " \r\n  ");
+        Path file = Files.writeString(directory.resolve("ca.pem"), pem);
 
-assertThat(hold(connect(server.tlsUri(), NO_GUARD + "&tls-ca=" + file), NAME).token()).isPositive();
-}
+        assertThat(hold(connect(server.tlsUri(), NO_GUARD + "&tls-ca=" + file), NAME)
+                        .token())
+                .isPositive();
+    }
 
-@Test
-void valkeyIsAnotherNameOfTheSchemes() {
-TlsRedisServer server = own(TlsRedisServer.start());
-hold(connect(server.uri().replace("redis", "valkey"), NO_GUARD), NAME);
+    @Test
+    void valkeyIsAnotherNameOfTheSchemes() {
+        TlsRedisServer server = own(TlsRedisServer.start());
+        hold(connect(server.uri().replace("redis", "valkey"), NO_GUARD), NAME);
 
-assertThat(connect(server.tlsUri().replace("redis", "valkey"), NO_GUARD + "&tls-ca=" + server.certificate()).lock(NAME).tryLock()).isFalse();
-assertThatThrownBy(() -> connect(server.tlsUri().replace("redis", "valkey"), NO_GUARD)).hasMessageContaining("certificate");
-}
+        assertThat(connect(server.tlsUri().replace("redis", "valkey"), NO_GUARD + "&tls-ca=" + server.certificate())
+                        .lock(NAME)
+                        .tryLock())
+                .isFalse();
+        assertThatThrownBy(() -> connect(server.tlsUri().replace("redis", "valkey"), NO_GUARD))
+                .hasMessageContaining("certificate");
+    }
 
-@Test
-@Execution(CONCURRENT)
-void theGuardCoversEviction() {
-RedisServer server = own(RedisServer.start("--maxmemory", "64mb", "--maxmemory-policy", "allkeys-lru"));
-Route route = own(server.route());
-Baton holder = connect(route.uri(), SHORT_GUARD);
-Baton successor = connect(server.uri(), SHORT_GUARD);
-Hold old = hold(holder, NAME);
+    @Test
+    @Execution(CONCURRENT)
+    void theGuardCoversEviction() {
+        RedisServer server = own(RedisServer.start("--maxmemory", "64mb", "--maxmemory-policy", "allkeys-lru"));
+        Route route = own(server.route());
+        Baton holder = connect(route.uri(), SHORT_GUARD);
+        Baton successor = connect(server.uri(), SHORT_GUARD);
+        Hold old = hold(holder, NAME);
 
-route.stall();
-server.call("CONFIG", "SET", "maxmemory", "1");
-eventually(() -> assertThat(server.info("evicted_keys")).isNotEqualTo("0"));
-server.call("CONFIG", "SET", "maxmemory", "64mb");
+        route.stall();
+        server.call("CONFIG", "SET", "maxmemory", "1");
+        eventually(() -> assertThat(server.info("evicted_keys")).isNotEqualTo("0"));
+        server.call("CONFIG", "SET", "maxmemory", "64mb");
 
-join(succeed(old, successor, NAME));
-assertThat(successor.inspector().diagnose())
-.anyMatch(finding -> finding.check().equals("eviction") && finding.severity() == Finding.Severity.WARNING);
-}
+        join(succeed(old, successor, NAME));
+        assertThat(successor.inspector().diagnose())
+                .anyMatch(finding ->
+                        finding.check().equals("eviction") && finding.severity() == Finding.Severity.WARNING);
+    }
 
-/** Runs the first so many of the manual's ACL commands, and then these further rules. */
+    /** Runs the first so many of the manual's ACL commands, and then these further rules. */
     private static void createUser(RedisServer server, int commands, String... rules) throws IOException {
         Files.readAllLines(Path.of("../../docs/stores/redis.md")).stream()
                 .filter(line -> line.startsWith("ACL SETUSER baton "))

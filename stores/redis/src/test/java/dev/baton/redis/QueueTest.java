@@ -47,7 +47,9 @@ class QueueTest extends RedisTestBase {
             @Override
             public void wakeAll() {}
         };
-        return own(new RedisStoreProvider().at(uri).open(new StoreContext("default", clientId, LONG_WAIT, LONG_WAIT, false, listener)));
+        return own(new RedisStoreProvider()
+                .at(uri)
+                .open(new StoreContext("default", clientId, LONG_WAIT, LONG_WAIT, false, listener)));
     }
 
     private static List<Claim> exclusive(BareClient client, String name, int count) {
@@ -61,7 +63,8 @@ class QueueTest extends RedisTestBase {
         Store clone = open(id, true);
         Claim held = new Claim(NAME, id + "-a", 1, 1, "");
         join(original.claim(held, true));
-        assertThat(join(clone.claim(new Claim(NAME, id + "-b", 1, 1, ""), true))).isInstanceOf(Answer.Waiting.class);
+        assertThat(join(clone.claim(new Claim(NAME, id + "-b", 1, 1, ""), true)))
+                .isInstanceOf(Answer.Waiting.class);
         join(original.claim(new Claim(NAME, id + "-c", 1, 1, ""), true));
 
         join(original.release(held));

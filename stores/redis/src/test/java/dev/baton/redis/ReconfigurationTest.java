@@ -93,8 +93,9 @@ class ReconfigurationTest extends RedisTestBase {
         BareClient waiter = own(new BareClient(Uris.with(cluster.uri(), NO_GUARD)));
         Claim held = holder.exclusive(NAME);
         Claim waiting = waiter.exclusive(NAME);
-        Answer granted = holder.claim(held);
+        holder.claim(held);
         waiter.claim(waiting);
+        Answer granted = holder.renew(held);
         String slot = String.valueOf(Replicated.slotOf(NAME));
         RedisServer source = Replicated.primaryOf(cluster, NAME);
         RedisServer target = cluster.primaries().stream()

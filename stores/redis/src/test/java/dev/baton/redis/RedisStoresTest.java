@@ -72,7 +72,8 @@ class RedisStoresTest extends RedisTestBase {
         RedisClusterClient clusterClient =
                 own(RedisClusterClient.create(cluster.nodes().get(0).uri()));
 
-        assertHandsOver(RedisStores.of(clusterClient));
+        assertHandsOver(RedisStores.cluster(
+                clusterClient, List.of(RedisURI.create(cluster.nodes().get(0).uri()))));
 
         assertThat(clusterClient.connect().sync().ping()).isEqualTo("PONG");
     }

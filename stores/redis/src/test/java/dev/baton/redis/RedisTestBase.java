@@ -74,14 +74,15 @@ abstract class RedisTestBase {
     }
 
     /** Returns how often the server has run a command. */
-static long calls(RedisServer server, String command) {
-return server.call("INFO", "commandstats").lines()
-.filter(line -> line.startsWith("cmdstat_" + command + ":"))
-.mapToLong(line -> Long.parseLong(line.replaceFirst(".*?calls=(\\d+).*", "$1")))
-.sum();
-}
+    static long calls(RedisServer server, String command) {
+        return server.call("INFO", "commandstats")
+                .lines()
+                .filter(line -> line.startsWith("cmdstat_" + command + ":"))
+                .mapToLong(line -> Long.parseLong(line.replaceFirst(".*?calls=(\\d+).*", "$1")))
+                .sum();
+    }
 
-static void eventually(ThrowingRunnable assertion) {
+    static void eventually(ThrowingRunnable assertion) {
         Awaitility.await()
                 .pollInSameThread()
                 .dontCatchUncaughtExceptions()

@@ -45,18 +45,22 @@ class RedlockTest extends RedisTestBase {
     }
 
     /** Returns the part of a Redlock client that talks to one server. */
-private BareStore clientOfOnly(RedisServer node, Duration guardTime) {
-StoreFactory factory = context -> {
-RedisRuntime runtime = new RedisRuntime(context, new Guard(guardTime, true), new ClientSettings(ClientOptions.create(), null));
-RedisStore store = new RedisStore(runtime, (same, listener) -> new SingleServer(same, listener, RedisURI.create(node.uri()), "Redlock on 5 servers", info -> {}));
-store.awaitStartup();
-return store;
-};
-return own(new BareStore(factory, "default", Duration.ofMinutes(10), LONG_WAIT));
-}
+    private BareStore clientOfOnly(RedisServer node, Duration guardTime) {
+        StoreFactory factory = context -> {
+            RedisRuntime runtime = new RedisRuntime(
+                    context, new Guard(guardTime, true), new ClientSettings(ClientOptions.create(), null));
+            RedisStore store = new RedisStore(
+                    runtime,
+                    (same, listener) -> new SingleServer(
+                            same, listener, RedisURI.create(node.uri()), "Redlock on 5 servers", info -> {}));
+            store.awaitStartup();
+            return store;
+        };
+        return own(new BareStore(factory, "default", Duration.ofMinutes(10), LONG_WAIT));
+    }
 
-/** Counts the fields besides the format, the marker and the topology. */
-private int recordsOn(int index) {
+    /** Counts the fields besides the format, the marker and the topology. */
+    private int recordsOn(int index) {
         return Integer.parseInt(nodes.get(index).call("HLEN", "baton:{default}")) - 3;
     }
 
@@ -229,7 +233,7 @@ private int recordsOn(int index) {
         nodes.get(2).call("FLUSHALL");
 
         assertThat(client.claim(client.exclusive(NAME))).isInstanceOf(Answer.Paused.class);
-assertThat(join(client.store.status()).pausedFor()).isPositive();
+        assertThat(join(client.store.status()).pausedFor()).isPositive();
     }
 
     @Test

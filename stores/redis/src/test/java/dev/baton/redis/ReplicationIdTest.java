@@ -62,7 +62,8 @@ class ReplicationIdTest extends RedisTestBase {
 
         join(succeed(old, successor, NAME));
         assertThat(successor.inspector().diagnose())
-                .anyMatch(finding -> finding.severity() == Finding.Severity.WARNING && finding.detail().contains("failovers are unguarded"));
+                .anyMatch(finding -> finding.severity() == Finding.Severity.WARNING
+                        && finding.detail().contains("failovers are unguarded"));
     }
 
     @Test

@@ -52,15 +52,17 @@ final class RewritingProxy implements AutoCloseable {
     }
 
     private static void untilClosed(Step step) {
-        Threads.daemons("test-proxy").newThread(() -> {
-            try {
-                while (true) {
-                    step.run();
-                }
-            } catch (IOException closed) {
-                // The test or the client has closed the socket.
-            }
-        }).start();
+        Threads.daemons("test-proxy")
+                .newThread(() -> {
+                    try {
+                        while (true) {
+                            step.run();
+                        }
+                    } catch (IOException closed) {
+                        // The test or the client has closed the socket.
+                    }
+                })
+                .start();
     }
 
     private void relayCommand(InputStream in, OutputStream out) throws IOException {
@@ -69,7 +71,11 @@ final class RewritingProxy implements AutoCloseable {
         for (int i = 0; i < count; i++) {
             String argument = rewrite.apply(new String(in.readNBytes(readLength(in)), ISO_8859_1));
             in.skipNBytes(2);
-            command.append('$').append(argument.length()).append("\r\n").append(argument).append("\r\n");
+            command.append('$')
+                    .append(argument.length())
+                    .append("\r\n")
+                    .append(argument)
+                    .append("\r\n");
         }
         out.write(command.toString().getBytes(ISO_8859_1));
     }

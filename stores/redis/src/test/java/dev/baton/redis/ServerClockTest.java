@@ -33,7 +33,10 @@ class ServerClockTest extends RedisTestBase {
         long trustedUntil;
         try (BareClient holder = new BareClient(uri, Duration.ofSeconds(30))) {
             long askedAt = System.nanoTime();
-            trustedUntil = askedAt + ((Answer.Granted) holder.claim(holder.exclusive(NAME))).trust().toNanos();
+            trustedUntil = askedAt
+                    + ((Answer.Granted) holder.claim(holder.exclusive(NAME)))
+                            .trust()
+                            .toNanos();
         }
 
         proxy.rewrite = clockShiftedBy(3600);

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param resources the application's, if it has a client
  */
-public record ClientSettings(ClientOptions options, @Nullable ClientResources resources) {
+public record ClientSettings(
+        ClientOptions options, @Nullable ClientResources resources) {
     public static ClientSettings of(AbstractRedisClient client) {
         return new ClientSettings(client.getOptions(), client.getResources());
     }
@@ -19,8 +20,10 @@ public record ClientSettings(ClientOptions options, @Nullable ClientResources re
     /** Copies the application's settings but none of its threads, so its blocked event loop cannot stop renewals. */
     ClientResources.Builder newResources() {
         ClientResources.Builder ours = ClientResources.builder();
-        return resources == null ? ours : ours.socketAddressResolver(resources.socketAddressResolver())
-                .addressResolverGroup(resources.addressResolverGroup());
+        return resources == null
+                ? ours
+                : ours.socketAddressResolver(resources.socketAddressResolver())
+                        .addressResolverGroup(resources.addressResolverGroup());
     }
 
     NettyCustomizer customizer() {

@@ -28,7 +28,7 @@ public final class Endpoint {
     }
 
     public final Address address;
-public final ServerClock clock;
+    public final ServerClock clock;
 
     private final RedisRuntime runtime;
     private final RedisURI uri;
@@ -40,7 +40,6 @@ public final ServerClock clock;
     private @Nullable Connection connection;
     private boolean ready;
     private boolean failed;
-    
 
     /**
      * @param settings gives the login, the TLS settings and the database
@@ -54,7 +53,7 @@ public final ServerClock clock;
             @Nullable Consumer<ServerInfo> check) {
         this.runtime = runtime;
         this.address = address;
-this.clock = new ServerClock(runtime.guard.time());
+        this.clock = new ServerClock(runtime.guard.time());
         this.listener = listener;
         this.check = runtime.context.lookOnly() ? null : check;
         this.uri = RedisURI.builder(settings)
@@ -64,10 +63,10 @@ this.clock = new ServerClock(runtime.guard.time());
     }
 
     public int database() {
-return uri.getDatabase();
-}
+        return uri.getDatabase();
+    }
 
-public static Address addressOf(RedisURI uri) {
+    public static Address addressOf(RedisURI uri) {
         return new Address(uri.getHost(), uri.getPort());
     }
 
@@ -116,8 +115,8 @@ public static Address addressOf(RedisURI uri) {
             return completedFuture(fresh);
         }
         long sentAt = System.nanoTime();
-fresh.write(redis -> redis.time()).thenAccept(time -> clock.note(Reply.micros(time), sentAt));
-return ServerInfo.read(this, fresh).thenAccept(check).thenApply(passed -> fresh);
+        fresh.write(redis -> redis.time()).thenAccept(time -> clock.note(Reply.micros(time), sentAt));
+        return ServerInfo.read(this, fresh).thenAccept(check).thenApply(passed -> fresh);
     }
 
     private void finish(CompletableFuture<Connection> started, Connection checked, @Nullable Throwable error) {
@@ -141,8 +140,6 @@ return ServerInfo.read(this, fresh).thenAccept(check).thenApply(passed -> fresh)
         }
         return attempt == null ? 0 : now - attemptedAt;
     }
-
-    
 
     /** Tells whether the last connection has failed, and no new one is ready yet. */
     public boolean hasFailed() {

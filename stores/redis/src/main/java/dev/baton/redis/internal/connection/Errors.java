@@ -70,9 +70,10 @@ public final class Errors {
         if (mentions(error, "WRONGPASS", "NOAUTH", "without any password configured", "invalid password")) {
             return "refused the login: the user name or password is wrong or missing";
         } else if (error.startsWith("NOREPLID ")) {
-return "does not show its replication id to scripts (INFO replication: " + detail + "), so Baton cannot notice a failover. "
-+ "Let the user run INFO, use another store, or set " + Guard.UNGUARDED_FAILOVER_OPTION + "=true to accept two holders after a failover";
-} else if (mentions(error, "NOPERM", "ACL failure", "The user executing the script")) {
+            return "does not show its replication id to scripts (INFO replication: " + detail
+                    + "), so Baton cannot notice a failover. " + "Let the user run INFO, use another store, or set "
+                    + Guard.UNGUARDED_FAILOVER_OPTION + "=true to accept two holders after a failover";
+        } else if (mentions(error, "NOPERM", "ACL failure", "The user executing the script")) {
             return "denied a right that Baton needs (" + error + "). " + ACL_ADVICE;
         } else if (error.startsWith("OTHERFORMAT ")) {
             return "has locks in format version " + detail + ", which this Baton does not know. Upgrade Baton";

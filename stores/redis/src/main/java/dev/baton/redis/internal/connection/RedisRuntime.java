@@ -29,7 +29,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.locks.LockSupport;
 
 /** What all parts of one open store share: its settings, its Lettuce client, and the I/O thread that they run on. */
 public final class RedisRuntime implements Executor {
@@ -40,13 +39,13 @@ public final class RedisRuntime implements Executor {
     public final Guard guard;
 
     /** The JVM clears all soft references before it throws an {@link OutOfMemoryError} on any thread. */
-private final SoftReference<Object> memoryWitness = new SoftReference<>(new Object());
+    private final SoftReference<Object> memoryWitness = new SoftReference<>(new Object());
 
-private final Timer timer = new HashedWheelTimer(THREADS);
+    private final Timer timer = new HashedWheelTimer(THREADS);
     private final EventLoopGroup loop;
     private final Sockets sockets;
-private final CompletableFuture<RedisClient> client;
-private final PeriodicTask nameCheck;
+    private final CompletableFuture<RedisClient> client;
+    private final PeriodicTask nameCheck;
     private final List<Runnable> closeActions = new CopyOnWriteArrayList<>();
     private long startupTimeout = SECONDS.toNanos(8);
     private volatile boolean starting = true;
@@ -59,14 +58,16 @@ private final PeriodicTask nameCheck;
         DefaultEventLoopGroupProvider loops = new DefaultEventLoopGroupProvider(1, threads);
         loop = loops.allocate(Transports.eventLoopGroupClass());
         sockets = new Sockets(settings.customizer());
-// Netty fills thread-local variables. On an application's thread, they would keep the class loader alive.
-client = CompletableFuture.supplyAsync(() -> newClient(settings, loops), loop);
-execute(() -> extendStartupByStall(System.nanoTime()));
-nameCheck = PeriodicTask.every(Duration.ofSeconds(1), this::scheduleOnTimerThread, sockets::closeIfNameHasMoved);
-}
+        // Netty fills thread-local variables. On an application's thread, they would keep the class loader alive.
+        client = CompletableFuture.supplyAsync(() -> newClient(settings, loops), loop);
+        execute(() -> extendStartupByStall(System.nanoTime()));
+        nameCheck =
+                PeriodicTask.every(Duration.ofSeconds(1), this::scheduleOnTimerThread, sockets::closeIfNameHasMoved);
+    }
 
-private RedisClient newClient(ClientSettings settings, DefaultEventLoopGroupProvider loops) {
-RedisClient lettuce = RedisClient.create(settings.newResources().nettyCustomizer(sockets)
+    private RedisClient newClient(ClientSettings settings, DefaultEventLoopGroupProvider loops) {
+        RedisClient lettuce = RedisClient.create(settings.newResources()
+                .nettyCustomizer(sockets)
                 .eventLoopGroupProvider(loops)
                 .eventExecutorGroup(loop)
                 .timer(timer)
@@ -80,21 +81,21 @@ RedisClient lettuce = RedisClient.create(settings.newResources().nettyCustomizer
                 .requestQueueSize(Integer.MAX_VALUE)
                 .timeoutOptions(TimeoutOptions.create())
                 .build());
-return lettuce;
-}
+        return lettuce;
+    }
 
-private void scheduleOnTimerThread(long nanos, Runnable task) {
-try {
-timer.newTimeout(timeout -> task.run(), nanos, NANOSECONDS);
-} catch (IllegalStateException stopped) {
-throw new RejectedExecutionException(stopped);
-}
-}
+    private void scheduleOnTimerThread(long nanos, Runnable task) {
+        try {
+            timer.newTimeout(timeout -> task.run(), nanos, NANOSECONDS);
+        } catch (IllegalStateException stopped) {
+            throw new RejectedExecutionException(stopped);
+        }
+    }
 
-/** Tells whether the I/O thread has died, or the heap has been full, so that no state can be trusted any more. */
-public boolean mayBeDamaged() {
-return memoryWitness.get() == null || loop.next().isShuttingDown();
-}
+    /** Tells whether the I/O thread has died, or the heap has been full, so that no state can be trusted any more. */
+    public boolean mayBeDamaged() {
+        return memoryWitness.get() == null || loop.next().isShuttingDown();
+    }
 
     /** Returns how many nanoseconds to wait for a server. */
     public long timeout() {
@@ -140,9 +141,9 @@ return memoryWitness.get() == null || loop.next().isShuttingDown();
 
     public void repeat(long nanos, Runnable task) {
         PeriodicTask.every(Duration.ofNanos(nanos), PeriodicTask.Timer.on(loop), () -> {
-memoryWitness.get(); // The JVM also clears a soft reference that is not used.
-task.run();
-});
+            memoryWitness.get(); // The JVM also clears a soft reference that is not used.
+            task.run();
+        });
     }
 
     public boolean isClosed() {
@@ -153,28 +154,20 @@ task.run();
         closeActions.add(action);
     }
 
-    /** Closes on another thread, after the requests in progress have had their time. */
-public void closeLater() {
-THREADS.newThread(() -> {
-LockSupport.parkNanos(context.requestTimeout().toNanos());
-close();
-}).start();
-}
-
-public void close() {
-if (closed) {
-return;
-}
-closed = true;
-nameCheck.close();
-execute(() -> {
-closeActions.forEach(action -> Effects.runSafely(action));
-client.thenCompose(lettuce -> lettuce.shutdownAsync(0, 1, SECONDS).thenRun(lettuce.getResources()::shutdown))
-.whenComplete((done, error) -> loop.shutdownGracefully(0, 1, SECONDS));
-});
-if (!loop.next().inEventLoop() && loop.terminationFuture().awaitUninterruptibly(1, SECONDS)) {
-sockets.closeForcibly();
-}
-timer.stop();
-}
+    /** May be called again, which finishes the work of a call that ran out of memory. */
+    public void close() {
+        closed = true;
+        nameCheck.close();
+        execute(() -> {
+            closeActions.forEach(action -> Effects.runSafely(action));
+            client.thenCompose(
+                            lettuce -> lettuce.shutdownAsync(0, 1, SECONDS).thenRun(lettuce.getResources()::shutdown))
+                    .whenComplete((done, error) -> loop.shutdownGracefully(0, 1, SECONDS));
+        });
+        if (!loop.next().inEventLoop()) {
+            loop.terminationFuture().awaitUninterruptibly(1, SECONDS);
+            sockets.closeForcibly();
+        }
+        timer.stop();
+    }
 }

@@ -12,16 +12,16 @@ import java.util.concurrent.CompletableFuture;
 public record ServerInfo(String server, Map<String, String> fields) {
 
     /** A server that hides {@code INFO} has no fields. The script then says whether it can do without. */
-public static CompletableFuture<ServerInfo> read(Endpoint server, Connection connection) {
-return connection.send(redis -> redis.info()).handle((info, error) -> {
-if (error != null && !Errors.reply(error).matches("(?s)(NOPERM|ERR unknown command).*")) {
-throw Errors.explain(server, error);
-}
-return parse(server, error == null ? info : "");
-});
-}
+    public static CompletableFuture<ServerInfo> read(Endpoint server, Connection connection) {
+        return connection.send(redis -> redis.info()).handle((info, error) -> {
+            if (error != null && !Errors.reply(error).matches("(?s)(NOPERM|ERR unknown command).*")) {
+                throw Errors.explain(server, error);
+            }
+            return parse(server, error == null ? info : "");
+        });
+    }
 
-private static ServerInfo parse(Endpoint server, String info) {
+    private static ServerInfo parse(Endpoint server, String info) {
         return new ServerInfo(
                 server.toString(),
                 info.lines()
@@ -64,10 +64,11 @@ private static ServerInfo parse(Endpoint server, String info) {
 
     private Finding version() {
         if (fields.containsKey("garnet_version")) {
-String detail = server + " runs Garnet, whose scripts are not atomic by default and whose replication id does not change";
-return Finding.error("version", detail, "Use Redis or Valkey");
-}
-String valkey = get("valkey_version");
+            String detail = server
+                    + " runs Garnet, whose scripts are not atomic by default and whose replication id does not change";
+            return Finding.error("version", detail, "Use Redis or Valkey");
+        }
+        String valkey = get("valkey_version");
         String detail = server + " runs " + (valkey.isEmpty() ? "Redis " + get("redis_version") : "Valkey " + valkey);
         return get("redis_version").matches("([0-5]|6\\.0)\\..*")
                 ? Finding.error("version", detail, "Baton needs Redis 6.2 or later, or Valkey")
@@ -77,13 +78,15 @@ String valkey = get("valkey_version");
     private Finding eviction() {
         String policy = get("maxmemory_policy");
         if (policy.matches("noeviction|volatile-.*") || get("maxmemory").equals("0")) {
-return Finding.ok("eviction", server + " never evicts a lock (maxmemory-policy " + policy + ")");
-}
-return Finding.warning("eviction",
-server + " may evict all locks, latches and ticks at once (maxmemory-policy " + (policy.isEmpty() ? "unknown" : policy)
-+ "). The guard covers that as it covers a flush: holds are lost, and grants pause",
-"Set maxmemory-policy to noeviction or to a volatile-* policy");
-}
+            return Finding.ok("eviction", server + " never evicts a lock (maxmemory-policy " + policy + ")");
+        }
+        return Finding.warning(
+                "eviction",
+                server + " may evict all locks, latches and ticks at once (maxmemory-policy "
+                        + (policy.isEmpty() ? "unknown" : policy)
+                        + "). The guard covers that as it covers a flush: holds are lost, and grants pause",
+                "Set maxmemory-policy to noeviction or to a volatile-* policy");
+    }
 
     /** Throws if the finding is an error. */
     public static void require(Finding finding) {

@@ -6,6 +6,9 @@ import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.nio.AbstractNioChannel;
+import io.netty.channel.unix.UnixChannel;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -17,8 +20,10 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Sockets implements NettyCustomizer {
     private final NettyCustomizer applications;
     private final Set<Channel> open = ConcurrentHashMap.newKeySet();
-    /** The addresses that their host names have led to. Without that proof, Lettuce may be using another resolver. */
+    /** The addresses that their host names have led to. */
     private final Set<InetAddress> resolved = ConcurrentHashMap.newKeySet();
+    /** Any other address is left only once. If Lettuce connects to it again, it is using another resolver than the JDK. */
+    private final Set<InetAddress> leftOnce = ConcurrentHashMap.newKeySet();
 
     Sockets(NettyCustomizer applications) {
         this.applications = applications;
@@ -52,9 +57,10 @@ final class Sockets implements NettyCustomizer {
         for (Channel channel : open) {
             if (channel.remoteAddress() instanceof InetSocketAddress server && !server.isUnresolved()) {
                 try {
-                    if (List.of(InetAddress.getAllByName(server.getHostString())).contains(server.getAddress())) {
+                    if (List.of(InetAddress.getAllByName(server.getHostString()))
+                            .contains(server.getAddress())) {
                         resolved.add(server.getAddress());
-                    } else if (resolved.contains(server.getAddress())) {
+                    } else if (resolved.contains(server.getAddress()) || leftOnce.add(server.getAddress())) {
                         channel.close();
                     }
                 } catch (UnknownHostException e) {
@@ -66,6 +72,16 @@ final class Sockets implements NettyCustomizer {
 
     /** Closes the sockets of an I/O thread that has died, and so cannot close them itself. */
     void closeForcibly() {
-        open.forEach(channel -> channel.unsafe().closeForcibly());
+        for (Channel channel : open) {
+            try {
+                if (channel.unsafe() instanceof AbstractNioChannel.NioUnsafe nio) {
+                    nio.ch().close();
+                } else if (channel instanceof UnixChannel unix) {
+                    unix.fd().close();
+                }
+            } catch (IOException e) {
+                // The socket is closed all the same.
+            }
+        }
     }
 }

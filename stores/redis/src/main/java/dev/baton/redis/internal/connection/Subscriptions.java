@@ -27,7 +27,7 @@ public final class Subscriptions {
     /** Subscribes ahead of the next command, so that no notification of it is missed. Tells whether it wrote anything. */
     public boolean add(String channel, boolean sharded) {
         available &= !sharded || LettuceVersion.HAS_SHARD_CHANNELS;
-if (!available || !channels.add(channel)) {
+        if (!available || !channels.add(channel)) {
             return false;
         }
         connection

@@ -70,12 +70,12 @@ final class Quorum {
     }
 
     /** Returns the least time until a majority may vote, given the pauses of some servers. Any other may answer at once. */
-Duration timeUntilMajority(List<Duration> pauses) {
-int needed = majority - (nodes.size() - pauses.size());
-return needed <= 0 ? Duration.ZERO : pauses.stream().sorted().toList().get(needed - 1);
-}
+    Duration timeUntilMajority(List<Duration> pauses) {
+        int needed = majority - (nodes.size() - pauses.size());
+        return needed <= 0 ? Duration.ZERO : pauses.stream().sorted().toList().get(needed - 1);
+    }
 
-/** The answers to one question. They no longer change once the result is complete. */
+    /** The answers to one question. They no longer change once the result is complete. */
     final class Votes<T> {
         private final CompletableFuture<Votes<T>> result = new CompletableFuture<>();
         private final Predicate<Votes<T>> decided;

@@ -47,7 +47,7 @@ public final class RedlockStore implements RestartableStore {
 
     private final RedisRuntime runtime;
     private final List<RedisURI> servers;
-private final Quorum quorum;
+    private final Quorum quorum;
     private final OperationOrder order;
     private final RedlockInspection inspection;
     /** By name, the end of the back-off after this client has released the name. */
@@ -56,32 +56,34 @@ private final Quorum quorum;
     /** The ids of the claims that a majority granted, until they are released. */
     private final Set<String> granted;
 
-public RedlockStore(RedisRuntime runtime, List<RedisURI> servers) {
-this(runtime, servers, ConcurrentHashMap.newKeySet());
-}
+    public RedlockStore(RedisRuntime runtime, List<RedisURI> servers) {
+        this(runtime, servers, ConcurrentHashMap.newKeySet());
+    }
 
-private RedlockStore(RedisRuntime runtime, List<RedisURI> servers, Set<String> granted) {
-Consumer<ServerInfo> distinct = distinctServers();
-String note = "Redlock on " + servers.size() + " servers";
-Function<RedisURI, RedisStore> node = uri -> new RedisStore(runtime, (same, listener) -> new SingleServer(same, listener, uri, note, distinct));
-this.runtime = runtime;
-this.servers = servers;
-this.granted = granted;
-this.quorum = new Quorum(runtime, servers.stream().map(node).toList());
-this.order = new OperationOrder(runtime);
-this.inspection = new RedlockInspection(quorum);
-}
+    private RedlockStore(RedisRuntime runtime, List<RedisURI> servers, Set<String> granted) {
+        Consumer<ServerInfo> distinct = distinctServers();
+        String note = "Redlock on " + servers.size() + " servers";
+        Function<RedisURI, RedisStore> node = uri ->
+                new RedisStore(runtime, (same, listener) -> new SingleServer(same, listener, uri, note, distinct));
+        this.runtime = runtime;
+        this.servers = servers;
+        this.granted = granted;
+        this.quorum = new Quorum(runtime, servers.stream().map(node).toList());
+        this.order = new OperationOrder(runtime);
+        this.inspection = new RedlockInspection(quorum);
+    }
 
-@Override
-public void awaitStartup() {
-Supplier<List<CompletableFuture<Duration>>> prepare = () -> quorum.nodes.stream().flatMap(node -> node.prepare().stream()).toList();
-new StartupBarrier(runtime, prepare, quorum.majority, quorum.majority).await();
-}
+    @Override
+    public void awaitStartup() {
+        Supplier<List<CompletableFuture<Duration>>> prepare = () ->
+                quorum.nodes.stream().flatMap(node -> node.prepare().stream()).toList();
+        new StartupBarrier(runtime, prepare, quorum.majority, quorum.majority).await();
+    }
 
-@Override
-public RedlockStore restartOn(RedisRuntime other) {
-return new RedlockStore(other, servers, granted);
-}
+    @Override
+    public RedlockStore restartOn(RedisRuntime other) {
+        return new RedlockStore(other, servers, granted);
+    }
 
     /** One server under two addresses would have two votes. */
     private static Consumer<ServerInfo> distinctServers() {
@@ -146,11 +148,11 @@ return new RedlockStore(other, servers, granted);
     }
 
     /** Clients that want the name do not queue on Redlock, so the servers cannot count them. */
-private static Answer withUnknownWaiters(Answer.Granted answer) {
-return new Answer.Granted(answer.grant(), answer.trust(), Answer.UNKNOWN);
-}
+    private static Answer withUnknownWaiters(Answer.Granted answer) {
+        return new Answer.Granted(answer.grant(), answer.trust(), Answer.UNKNOWN);
+    }
 
-private boolean hasMajorityOfYes(Quorum.Votes<Boolean> votes) {
+    private boolean hasMajorityOfYes(Quorum.Votes<Boolean> votes) {
         return votes.answers().filter(yes -> yes).count() >= quorum.majority;
     }
 
@@ -163,8 +165,9 @@ private boolean hasMajorityOfYes(Quorum.Votes<Boolean> votes) {
             return mismatches.get(0);
         } else if (votes.answers().count() - paused.size() < quorum.majority) {
             Answer.Paused soonest = Collections.min(paused, comparing(Answer.Paused::recheck));
-Duration remaining = quorum.timeUntilMajority(paused.stream().map(Answer.Paused::remaining).toList());
-return new Answer.Paused(soonest.recheck(), remaining, soonest.reason());
+            Duration remaining = quorum.timeUntilMajority(
+                    paused.stream().map(Answer.Paused::remaining).toList());
+            return new Answer.Paused(soonest.recheck(), remaining, soonest.reason());
         }
         return new Answer.Busy(randomBackOff(), busy.get(0).holder());
     }
@@ -263,15 +266,22 @@ return new Answer.Paused(soonest.recheck(), remaining, soonest.reason());
     }
 
     @Override
-public CompletableFuture<StoreStatus> status() {
-String location = servers.stream().map(server -> Endpoint.addressOf(server).toString()).collect(joining(", ", "Redlock on ", ", database " + servers.get(0).getDatabase()));
-return quorum.ask(RedisStore::status, votes -> false).thenApply(votes -> {
-List<Duration> pauses = votes.requireMajority().answers().map(StoreStatus::pausedFor).sorted().toList();
-return new StoreStatus(location, pauses.get(quorum.majority - 1));
-});
-}
+    public CompletableFuture<StoreStatus> status() {
+        String location = servers.stream()
+                .map(server -> Endpoint.addressOf(server).toString())
+                .collect(joining(
+                        ", ", "Redlock on ", ", database " + servers.get(0).getDatabase()));
+        return quorum.ask(RedisStore::status, votes -> false).thenApply(votes -> {
+            List<Duration> pauses = votes.requireMajority()
+                    .answers()
+                    .map(StoreStatus::pausedFor)
+                    .sorted()
+                    .toList();
+            return new StoreStatus(location, pauses.get(quorum.majority - 1));
+        });
+    }
 
-@Override
+    @Override
     public CompletableFuture<List<Finding>> diagnose() {
         return inspection.diagnose();
     }

@@ -173,11 +173,16 @@ public final class BatchSender {
         }
         long sentAt = System.nanoTime();
         batch.connection
-                .write(script.call(batch.queue.bucket, batch.server.clock, batch.route.confirmedAt(), batch.operations, withSource))
+                .write(script.call(
+                        batch.queue.bucket,
+                        batch.server.clock,
+                        batch.route.confirmedAt(),
+                        batch.operations,
+                        withSource))
                 .whenComplete((reply, error) -> {
                     if (error == null) {
                         batch.server.clock.note(Reply.of(reply).number(0), sentAt);
-answered(batch, Reply.of(reply));
+                        answered(batch, Reply.of(reply));
                     } else {
                         failed(batch, error);
                         runtime.execute(this::sendWaiting);
@@ -186,7 +191,7 @@ answered(batch, Reply.of(reply));
     }
 
     private void answered(Batch batch, Reply reply) {
-        
+
         batch.queue.batchEnded(batch.operations);
         sendWaiting();
         String term = reply.text(1);
@@ -197,14 +202,15 @@ answered(batch, Reply.of(reply));
             batch.queue.term = term;
         }
         boolean notifies = batch.connection.subscriptions.areAvailable();
-boolean jumped = batch.server.clock.hasJumped();
+        boolean jumped = batch.server.clock.hasJumped();
         for (int i = 0; i < batch.operations.size(); i++) {
             Operation operation = batch.operations.get(i);
             Object answer = reply.values().get(3 + i);
             if (answer instanceof String error) {
                 operation.completeExceptionally(Errors.explainReply(batch.server, error));
             } else {
-                operation.complete(new Operation.Result(answer, operation.calledAt, term, batch.route, notifies, jumped));
+                operation.complete(
+                        new Operation.Result(answer, operation.calledAt, term, batch.route, notifies, jumped));
             }
         }
         if (!reply.text(2).isEmpty()) {

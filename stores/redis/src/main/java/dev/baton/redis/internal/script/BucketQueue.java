@@ -36,17 +36,17 @@ final class BucketQueue {
     }
 
     /** The order matters to an urgent operation only if the waiting ones do not fit in one batch. */
-void add(Operation operation) {
-try {
-if (operation.isUrgent() && hasFullBatch()) {
-waiting.addUrgent(operation);
-} else {
-waiting.add(operation);
-}
-} catch (LimitExceededException full) {
-operation.completeExceptionally(full);
-}
-}
+    void add(Operation operation) {
+        try {
+            if (operation.isUrgent() && hasFullBatch()) {
+                waiting.addUrgent(operation);
+            } else {
+                waiting.add(operation);
+            }
+        } catch (LimitExceededException full) {
+            operation.completeExceptionally(full);
+        }
+    }
 
     boolean isEmpty() {
         return waiting.isEmpty();

@@ -17,8 +17,8 @@ public final class Operation extends CompletableFuture<Operation.Result> {
      *
      * @param route as it was when the batch was sent
      * @param notifies whether notifications from that server arrive
-* @param clockJumped whether that server's clock has just jumped forward
-*/
+     * @param clockJumped whether that server's clock has just jumped forward
+     */
     public record Result(Object value, long calledAt, String term, Route route, boolean notifies, boolean clockJumped) {
         public Reply array() {
             return Reply.of(value);
@@ -43,16 +43,18 @@ public final class Operation extends CompletableFuture<Operation.Result> {
     }
 
     /** Returns the claim's field if the operation has one. Nothing overtakes an earlier operation on the same subject. */
-String subject() {
-return arguments.length > 1 && !arguments[1].isEmpty() ? arguments[1] : field();
-}
+    String subject() {
+        return arguments.length > 1 && !arguments[1].isEmpty() ? arguments[1] : field();
+    }
 
-/** Tells whether a holder depends on this operation, so that it must not wait behind a crowd of new claims. */
-boolean isUrgent() {
-return function.equals("claims.renew") || function.equals("claims.release") || function.equals("claims.renumber");
-}
+    /** Tells whether a holder depends on this operation, so that it must not wait behind a crowd of new claims. */
+    boolean isUrgent() {
+        return function.equals("claims.renew")
+                || function.equals("claims.release")
+                || function.equals("claims.renumber");
+    }
 
-void writeTo(CommandArgs<String, String> command) {
+    void writeTo(CommandArgs<String, String> command) {
         command.add(function);
         for (int i = 0; i < ARGUMENTS; i++) {
             command.add(i < arguments.length ? arguments[i].getBytes(UTF_8) : NONE);

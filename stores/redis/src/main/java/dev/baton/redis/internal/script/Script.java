@@ -42,7 +42,12 @@ public final class Script {
         String publish = layout.isSharded() ? "SPUBLISH" : "PUBLISH";
         this.layout = layout;
         Guard guard = runtime.guard;
-this.settings = Stream.of(context.clientId(), context.lease().toMillis(), guard.time().toMillis(), publish, guard.coversFailover() ? 1 : 0)
+        this.settings = Stream.of(
+                        context.clientId(),
+                        context.lease().toMillis(),
+                        guard.time().toMillis(),
+                        publish,
+                        guard.coversFailover() ? 1 : 0)
                 .map(setting -> setting.toString().getBytes(UTF_8))
                 .toList();
     }
@@ -71,7 +76,8 @@ this.settings = Stream.of(context.clientId(), context.lease().toMillis(), guard.
         }
     }
 
-    Connection.Command<List<Object>> call(int bucket, ServerClock clock, long confirmedAt, List<Operation> batch, boolean withSource) {
+    Connection.Command<List<Object>> call(
+            int bucket, ServerClock clock, long confirmedAt, List<Operation> batch, boolean withSource) {
         CommandArgs<String, String> arguments = new CommandArgs<>(StringCodec.UTF8);
         (withSource ? arguments.add(SOURCE) : arguments.add(DIGEST))
                 .add(1)

@@ -31,28 +31,31 @@ final class Answers {
     }
 
     static String pauseReason(Duration left) {
-return "Redis grants no lock for another " + Durations.format(left) + ". It is new to Baton, or has restarted, been "
-+ "flushed or failed over, so it may have forgotten a holder that is still at work. For a test server only, "
-+ Guard.OFF_OPTION + "=true in the store's URI removes this pause";
-}
+        return "Redis grants no lock for another " + Durations.format(left)
+                + ". It is new to Baton, or has restarted, been "
+                + "flushed or failed over, so it may have forgotten a holder that is still at work. For a test server only, "
+                + Guard.OFF_OPTION + "=true in the store's URI removes this pause";
+    }
 
     /** Tells whether to confirm the primary and ask again. After a jump of the clock, that would not help yet. */
-static boolean needsConfirmation(Operation.Result result) {
-return !result.clockJumped() && result.value() instanceof List<?> array && array.get(0).equals("unconfirmed");
-}
+    static boolean needsConfirmation(Operation.Result result) {
+        return !result.clockJumped()
+                && result.value() instanceof List<?> array
+                && array.get(0).equals("unconfirmed");
+    }
 
     /** Decodes one of the answers that {@code claims.lua} lists. */
     Answer decode(Operation.Result result) {
         if (result.value() instanceof Number grant) {
-return new Answer.Granted(grant.longValue(), trust(result), 0);
-}
-return decode(result.array(), result);
-}
+            return new Answer.Granted(grant.longValue(), trust(result), 0);
+        }
+        return decode(result.array(), result);
+    }
 
-private Answer decode(Reply reply, Operation.Result result) {
-return switch (reply.text(0)) {
-case "granted" -> new Answer.Granted(reply.number(1), trust(result), (int) reply.number(2));
-case "unconfirmed" -> decode(reply.array(1), result);
+    private Answer decode(Reply reply, Operation.Result result) {
+        return switch (reply.text(0)) {
+            case "granted" -> new Answer.Granted(reply.number(1), trust(result), (int) reply.number(2));
+            case "unconfirmed" -> decode(reply.array(1), result);
             case "waiting" -> new Answer.Waiting(trust(result), recheck(reply, result), result.term(), reply.text(3));
             case "paused" -> new Answer.Paused(reply.duration(1), reply.duration(1), pauseReason(reply.duration(1)));
             case "busy" -> new Answer.Busy(Duration.ZERO, reply.text(1));
@@ -70,13 +73,13 @@ case "unconfirmed" -> decode(reply.array(1), result);
     }
 
     private Duration recheck(Reply waiting, Operation.Result result) {
-if (!result.notifies() && !warnedOfPolling.getAndSet(true)) {
+        if (!result.notifies() && !warnedOfPolling.getAndSet(true)) {
             LOG.warn(
                     "Redis sends no notifications, so waiters poll and hand-over is slower. {}", Errors.CHANNEL_ADVICE);
         }
         Duration byPlace = (result.notifies() ? RECHECK : POLL).multipliedBy(waiting.number(2));
-// A holder that is past its deadline and still there waits for a jump of the clock to be trusted.
-Duration blockedFor = waiting.number(1) > 0 ? waiting.duration(1) : byPlace;
+        // A holder that is past its deadline and still there waits for a jump of the clock to be trusted.
+        Duration blockedFor = waiting.number(1) > 0 ? waiting.duration(1) : byPlace;
         return blockedFor.compareTo(byPlace) < 0 ? blockedFor : byPlace;
     }
 
@@ -85,12 +88,16 @@ Duration blockedFor = waiting.number(1) > 0 ? waiting.duration(1) : byPlace;
         StoreListener listener = runtime.context.listener();
         String[] words = notification.split(" ", -1);
         // Baton 0.1.0 does not send the last word, and ignores it.
-String[] waiting = words.length % 2 == 0 ? words[words.length - 1].split(",", -1) : new String[0];
-for (int i = 1; i + 1 < words.length; i += 2) {
+        String[] waiting = words.length % 2 == 0 ? words[words.length - 1].split(",", -1) : new String[0];
+        for (int i = 1; i + 1 < words.length; i += 2) {
             String claimId = words[i].substring(Script.CLAIM.length());
             long grant = Long.parseLong(words[i + 1]);
             if (grant > 0) {
-                listener.granted(claimId, grant, words[0], i / 2 < waiting.length ? Integer.parseInt(waiting[i / 2]) : Answer.UNKNOWN);
+                listener.granted(
+                        claimId,
+                        grant,
+                        words[0],
+                        i / 2 < waiting.length ? Integer.parseInt(waiting[i / 2]) : Answer.UNKNOWN);
             } else {
                 listener.wake(claimId);
             }

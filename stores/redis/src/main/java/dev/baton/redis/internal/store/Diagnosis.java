@@ -42,41 +42,52 @@ record Diagnosis(RedisRuntime runtime, Topology topology, BatchSender sender) {
     }
 
     /** In a cluster, gives the longest pause among the primaries that answer. */
-CompletableFuture<StoreStatus> status() {
-CompletableFuture<Reply> first = bucketStatus(0);
-return first.handle((reply, error) -> error).thenComposeAsync(any -> {
-Map<Endpoint, Integer> primaries = primaries();
-List<CompletableFuture<List<Duration>>> pauses = primaries.values().stream()
-.map(bucket -> (bucket == 0 ? first : bucketStatus(bucket)).handle((status, error) -> error == null ? List.of(status.duration(1)) : List.<Duration>of()))
-.toList();
-return Listings.concat(pauses).thenApply(all -> new StoreStatus(location(primaries.keySet()), all.isEmpty() ? first.join().duration(1) : Collections.max(all)));
-}, runtime);
-}
+    CompletableFuture<StoreStatus> status() {
+        CompletableFuture<Reply> first = bucketStatus(0);
+        return first.handle((reply, error) -> error)
+                .thenComposeAsync(
+                        any -> {
+                            Map<Endpoint, Integer> primaries = primaries();
+                            List<CompletableFuture<List<Duration>>> pauses = primaries.values().stream()
+                                    .map(bucket -> (bucket == 0 ? first : bucketStatus(bucket))
+                                            .handle((status, error) ->
+                                                    error == null ? List.of(status.duration(1)) : List.<Duration>of()))
+                                    .toList();
+                            return Listings.concat(pauses)
+                                    .thenApply(all -> new StoreStatus(
+                                            location(primaries.keySet()),
+                                            all.isEmpty() ? first.join().duration(1) : Collections.max(all)));
+                        },
+                        runtime);
+    }
 
-private String location(Set<Endpoint> primaries) {
-if (topology.layout().isSharded()) {
-return primaries.stream().map(server -> server.address.toString()).sorted().collect(joining(", ", "Redis Cluster with the primaries ", ""));
-}
-String finder = topology instanceof SentinelTopology ? ", found through Sentinel" : "";
-return primaries.stream().map(server -> server + ", database " + server.database() + finder).collect(joining());
-}
+    private String location(Set<Endpoint> primaries) {
+        if (topology.layout().isSharded()) {
+            return primaries.stream()
+                    .map(server -> server.address.toString())
+                    .sorted()
+                    .collect(joining(", ", "Redis Cluster with the primaries ", ""));
+        }
+        String finder = topology instanceof SentinelTopology ? ", found through Sentinel" : "";
+        return primaries.stream()
+                .map(server -> server + ", database " + server.database() + finder)
+                .collect(joining());
+    }
 
-/** Uses a plain command, which also works where the script refuses to run. */
+    /** Uses a plain command, which also works where the script refuses to run. */
     CompletableFuture<Instant> time() {
         return CompletableFuture.supplyAsync(() -> primaries().keySet(), runtime)
                 .thenCompose(servers -> {
                     Endpoint server =
                             servers.stream().min(comparing(Endpoint::hasFailed)).orElseThrow(Errors::noPrimary);
                     return server.send(redis -> redis.time()).handle((time, error) -> {
-if (error != null) {
-throw Errors.explain(server, error);
-}
-return Reply.instant(Reply.micros(time));
-});
+                        if (error != null) {
+                            throw Errors.explain(server, error);
+                        }
+                        return Reply.instant(Reply.micros(time));
+                    });
                 });
     }
-
-    
 
     /** Returns each primary with one of its buckets. */
     private Map<Endpoint, Integer> primaries() {
@@ -108,16 +119,18 @@ return Reply.instant(Reply.micros(time));
     }
 
     private CompletableFuture<List<Finding>> checkServer(Endpoint server) {
-        return server.open().thenCompose(connection -> ServerInfo.read(server, connection)).thenApply(info -> {
-            List<Finding> findings = new ArrayList<>(info.findings());
-            if (!topology.layout().isSharded()) {
-                findings.add(info.role());
-            }
-            String file = (info.get("aof_enabled").equals("1") ? " has an" : " has no") + " append-only file. ";
-            String advice = "Locks need none; latches and the last ticks of jobs last only as long as its data";
-            findings.add(Finding.ok("durability", server + file + advice));
-            return findings;
-        });
+        return server.open()
+                .thenCompose(connection -> ServerInfo.read(server, connection))
+                .thenApply(info -> {
+                    List<Finding> findings = new ArrayList<>(info.findings());
+                    if (!topology.layout().isSharded()) {
+                        findings.add(info.role());
+                    }
+                    String file = (info.get("aof_enabled").equals("1") ? " has an" : " has no") + " append-only file. ";
+                    String advice = "Locks need none; latches and the last ticks of jobs last only as long as its data";
+                    findings.add(Finding.ok("durability", server + file + advice));
+                    return findings;
+                });
     }
 
     private CompletableFuture<Reply> bucketStatus(int bucket) {
@@ -128,8 +141,9 @@ return Reply.instant(Reply.micros(time));
     private CompletableFuture<List<Finding>> checkBucket(Endpoint server, int bucket) {
         return bucketStatus(bucket).thenApply(status -> {
             Connection connection = server.connection();
-            String format =
-                    status.text(0).isEmpty() ? "not set up yet; the first client does that" : "version " + Script.FORMAT;
+            String format = status.text(0).isEmpty()
+                    ? "not set up yet; the first client does that"
+                    : "version " + Script.FORMAT;
             String polling = "waiters poll " + server + ", so hand-over is slower";
             return List.of(
                     Finding.ok("format", format),
@@ -144,7 +158,7 @@ return Reply.instant(Reply.micros(time));
     }
 
     private Finding checkGuard(String settings, Duration pause) {
-Guard recorded = settings.isEmpty() ? runtime.guard : Guard.recorded(settings);
+        Guard recorded = settings.isEmpty() ? runtime.guard : Guard.recorded(settings);
         if (!recorded.equals(runtime.guard)) {
             String detail = "this client has " + runtime.guard + ", but the others have " + recorded;
             return Finding.error("guard", detail, "Use their setting, or another namespace");
@@ -152,9 +166,10 @@ Guard recorded = settings.isEmpty() ? runtime.guard : Guard.recorded(settings);
             String detail = "off, so a restart, flush or failover can let two holders in";
             return Finding.warning("guard", detail, "Remove unsafe-no-guard everywhere but in tests");
         } else if (!recorded.coversFailover()) {
-String detail = "failovers are unguarded, so a failover or a restart from older data can let two holders in";
-return Finding.warning("guard", detail, "Protect the data with a fence, or use another store");
-} else if (!settings.isEmpty() && !pause.isZero()) {
+            String detail =
+                    "failovers are unguarded, so a failover or a restart from older data can let two holders in";
+            return Finding.warning("guard", detail, "Protect the data with a fence, or use another store");
+        } else if (!settings.isEmpty() && !pause.isZero()) {
             return Finding.warning("guard", Answers.pauseReason(pause), "Wait: the pause ends by itself");
         }
         return Finding.ok("guard", Durations.format(recorded.time()));

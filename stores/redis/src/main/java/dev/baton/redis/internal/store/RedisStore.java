@@ -30,7 +30,7 @@ public final class RedisStore implements RestartableStore {
 
     private final RedisRuntime runtime;
     private final Topology.Factory topologies;
-private final Topology topology;
+    private final Topology topology;
     private final KeyLayout layout;
     private final Answers answers;
     private final BatchSender sender;
@@ -44,7 +44,7 @@ private final Topology topology;
         Events events = new Events();
         this.runtime = runtime;
         this.topologies = topologies;
-this.topology = topologies.create(runtime, events);
+        this.topology = topologies.create(runtime, events);
         this.layout = topology.layout();
         this.answers = new Answers(runtime);
         this.sender = new BatchSender(runtime, topology, events);
@@ -61,15 +61,15 @@ this.topology = topologies.create(runtime, events);
     }
 
     @Override
-public void awaitStartup() {
-// One shard that is down must not keep a client from using the others.
-new StartupBarrier(runtime, this::prepare, 1, layout.size()).await();
-}
+    public void awaitStartup() {
+        // One shard that is down must not keep a client from using the others.
+        new StartupBarrier(runtime, this::prepare, 1, layout.size()).await();
+    }
 
-@Override
-public RedisStore restartOn(RedisRuntime other) {
-return new RedisStore(other, topologies);
-}
+    @Override
+    public RedisStore restartOn(RedisRuntime other) {
+        return new RedisStore(other, topologies);
+    }
 
     /** Sets up every bucket, and returns what is left of the pause of each. A client that only looks just connects. */
     public List<CompletableFuture<Duration>> prepare() {
@@ -162,11 +162,11 @@ return new RedisStore(other, topologies);
     }
 
     @Override
-public CompletableFuture<StoreStatus> status() {
-return diagnosis.status();
-}
+    public CompletableFuture<StoreStatus> status() {
+        return diagnosis.status();
+    }
 
-@Override
+    @Override
     public CompletableFuture<List<Finding>> diagnose() {
         return diagnosis.run();
     }

@@ -13,6 +13,8 @@ import dev.baton.spi.Store;
 import dev.baton.spi.StoreStatus;
 import dev.baton.spi.StoredClaim;
 import dev.baton.support.Durations;
+import dev.baton.support.Effects;
+import dev.baton.support.Threads;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -20,6 +22,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -31,10 +35,16 @@ import org.jspecify.annotations.Nullable;
 public final class RestartingStore implements Store {
     private static final long RESTART_SPACING = SECONDS.toNanos(1);
 
+    private static final long OVERLAP = SECONDS.toNanos(2);
+    private static final ThreadFactory THREADS = Threads.daemons("redis-closer");
+
     private record Running(RedisRuntime runtime, RestartableStore store) {}
 
     private final Supplier<RedisRuntime> runtimes;
     private final Set<MovableWatch> watches = ConcurrentHashMap.newKeySet();
+    /** The runtimes that have not been closed yet. If closing one runs out of memory, the next restart tries again. */
+    private final Set<RedisRuntime> unclosed = ConcurrentHashMap.newKeySet();
+
     private volatile Running running;
     private long restartedAt = System.nanoTime() - RESTART_SPACING;
 
@@ -63,19 +73,28 @@ public final class RestartingStore implements Store {
             return;
         }
         restartedAt = System.nanoTime();
-        RedisRuntime runtime = null;
         try {
-            runtime = runtimes.get();
+            unclosed.add(old.runtime());
+            RedisRuntime runtime = runtimes.get();
+            unclosed.add(runtime);
             runtime.startupEnded();
             running = new Running(runtime, old.store().restartOn(runtime));
-            runtime = old.runtime();
+            unclosed.remove(runtime);
             watches.forEach(MovableWatch::subscribe);
+            List<RedisRuntime> replaced = List.copyOf(unclosed);
+            THREADS.newThread(() -> Effects.runSafely(() -> closeLater(replaced)))
+                    .start();
         } catch (OutOfMemoryError stillFull) {
             // A later call tries again.
-        } finally {
-            if (runtime != null) {
-                runtime.closeLater();
-            }
+        }
+    }
+
+    /** Gives the requests in progress their time first, because a replaced runtime may be in good order. */
+    private void closeLater(List<RedisRuntime> replaced) {
+        LockSupport.parkNanos(OVERLAP);
+        for (RedisRuntime runtime : replaced) {
+            runtime.close();
+            unclosed.remove(runtime);
         }
     }
 
@@ -137,6 +156,7 @@ public final class RestartingStore implements Store {
             restartedAt = System.nanoTime() + Durations.FOREVER.toNanos();
         }
         last.store().close();
+        unclosed.forEach(RedisRuntime::close);
     }
 
     private final class CurrentCells implements Cells {
@@ -150,7 +170,8 @@ public final class RestartingStore implements Store {
         }
 
         @Override
-        public CompletableFuture<Cell> compareAndSet(String key, @Nullable String expected, @Nullable String value, @Nullable Duration keep) {
+        public CompletableFuture<Cell> compareAndSet(
+                String key, @Nullable String expected, @Nullable String value, @Nullable Duration keep) {
             return current().compareAndSet(key, expected, value, keep);
         }
 

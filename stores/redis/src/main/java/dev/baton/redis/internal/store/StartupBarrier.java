@@ -31,7 +31,6 @@ public record StartupBarrier(
     /** The moment at which one part's pause ends, or else its failure. */
     private record Outcome(long pauseEndsAt, @Nullable StoreException failure) {}
 
-    
     public void await() {
         try {
             long pause = pauseLeft();

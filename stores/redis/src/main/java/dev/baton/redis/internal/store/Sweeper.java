@@ -36,13 +36,18 @@ final class Sweeper {
         this.sender = sender;
         this.topology = topology;
         // At least one sweep falls in each pause, and passes on the floor of the grant numbers.
-        this.period = Math.min(LONGEST_PERIOD, Math.min(runtime.context.lease().toNanos(), runtime.guard.protection(0)) / 2);
-        this.buckets = IntStream.range(0, topology.layout().size()).mapToObj(Bucket::new).toList();
+        this.period =
+                Math.min(LONGEST_PERIOD, Math.min(runtime.context.lease().toNanos(), runtime.guard.protection(0)) / 2);
+        this.buckets = IntStream.range(0, topology.layout().size())
+                .mapToObj(Bucket::new)
+                .toList();
     }
 
     /** Sweeps all buckets for a client that is starting, and returns what is left of the pause of each. */
     List<CompletableFuture<Duration>> prepare() {
-        return buckets.stream().map(bucket -> bucket.sweep().thenApply(Sweeper::pauseOf)).toList();
+        return buckets.stream()
+                .map(bucket -> bucket.sweep().thenApply(Sweeper::pauseOf))
+                .toList();
     }
 
     private static Duration pauseOf(Reply swept) {
@@ -59,7 +64,9 @@ final class Sweeper {
     }
 
     void sweepDue(long now) {
-        buckets.stream().filter(bucket -> !bucket.sweeping && now - bucket.dueAt >= 0).forEach(Bucket::sweep);
+        buckets.stream()
+                .filter(bucket -> !bucket.sweeping && now - bucket.dueAt >= 0)
+                .forEach(Bucket::sweep);
     }
 
     private final class Bucket {

@@ -24,7 +24,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,16 +32,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ClusterTopology extends MonitoredTopology<List<ClusterNode>> {
     private final RedisURI settings;
-    private final Supplier<List<RedisURI>> seeds;
+    private final List<Address> seeds;
     private final Map<Address, Endpoint> endpoints = new HashMap<>();
     private final @Nullable Route[] routes = new Route[layout().size()];
     private List<ClusterNode> members = List.of();
 
-    /** The first seed gives the login and TLS settings. The seeds are asked for again whenever the cluster is searched for. */
-public ClusterTopology(RedisRuntime runtime, Listener listener, Supplier<List<RedisURI>> seeds) {
+    /** The first seed gives the login and TLS settings.  */
+    public ClusterTopology(RedisRuntime runtime, Listener listener, List<RedisURI> seeds) {
         super(runtime, listener, KeyLayout.sharded(runtime.context.namespace()));
-        this.settings = seeds.get().get(0);
-this.seeds = seeds;
+        this.settings = seeds.get(0);
+        this.seeds = seeds.stream().map(Endpoint::addressOf).toList();
     }
 
     private Endpoint endpointAt(Address address) {
@@ -61,10 +60,7 @@ this.seeds = seeds;
     @Override
     List<Endpoint> voters() {
         boolean searching = members.isEmpty() || failure() != null;
-        Set<Address> addresses = new LinkedHashSet<>();
-if (searching) {
-seeds.get().forEach(seed -> addresses.add(Endpoint.addressOf(seed)));
-}
+        Set<Address> addresses = new LinkedHashSet<>(searching ? seeds : List.of());
         members.stream().filter(node -> searching || node.isVoter()).forEach(node -> addresses.add(addressOf(node)));
         return addresses.stream().map(this::endpointAt).toList();
     }

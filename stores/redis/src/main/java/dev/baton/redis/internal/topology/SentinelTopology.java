@@ -150,11 +150,11 @@ public final class SentinelTopology extends MonitoredTopology<SentinelTopology.V
     }
 
     @Override
-public String note() {
-return "Sentinel";
-}
+    public String note() {
+        return "Sentinel";
+    }
 
-@Override
+    @Override
     String noMajorityMessage() {
         return "No majority of the " + total + " Sentinels agrees on the primary " + Names.quote(name);
     }

@@ -13,10 +13,11 @@ public final class SingleServer implements Topology {
     private final KeyLayout layout;
     private final Endpoint endpoint;
     private final String note;
-private boolean hasBeenPrimary;
+    private boolean hasBeenPrimary;
 
-    public SingleServer(RedisRuntime runtime, Listener listener, RedisURI uri, String note, Consumer<ServerInfo> furtherCheck) {
-this.note = note;
+    public SingleServer(
+            RedisRuntime runtime, Listener listener, RedisURI uri, String note, Consumer<ServerInfo> furtherCheck) {
+        this.note = note;
         layout = KeyLayout.single(runtime.context.namespace());
         endpoint = new Endpoint(runtime, Endpoint.addressOf(uri), uri, listener, furtherCheck.andThen(this::check));
     }
@@ -42,9 +43,9 @@ this.note = note;
     }
 
     @Override
-public String note() {
-return note;
-}
+    public String note() {
+        return note;
+    }
 
     @Override
     public List<Endpoint> endpoints() {

@@ -40,9 +40,9 @@ public interface Topology {
     Route route(int bucket);
 
     /** Says in a few words which other servers a client relies on. It is empty if each bucket needs only its primary. */
-default String note() {
-return "";
-}
+    default String note() {
+        return "";
+    }
 
     /** Returns a copy of the list of all endpoints, whether they are primaries or not. */
     List<Endpoint> endpoints();
