@@ -143,13 +143,12 @@ class HostProcessTest extends RedisTestBase {
     }
 
     public static final class Application {
-        public static void run(String uri) {
+        public static void run(String uri) throws InterruptedException {
             try (Baton baton = Baton.builder()
                     .store(uri)
                     .requestTimeout(Duration.ofSeconds(30))
                     .connect()) {
-                baton.lock("stock").lock();
-                baton.lock("stock").unlock();
+                baton.lock("stock").acquire(Duration.ofSeconds(30)).close();
             }
         }
     }

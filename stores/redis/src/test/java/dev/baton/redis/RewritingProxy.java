@@ -28,7 +28,7 @@ final class RewritingProxy implements AutoCloseable {
     private final List<Socket> sockets = new CopyOnWriteArrayList<>();
 
     RewritingProxy(RedisServer server, UnaryOperator<String> rewrite) throws IOException {
-        this(server, new InetSocketAddress("127.0.0.1", 0), rewrite);
+        this(server, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), rewrite);
     }
 
     RewritingProxy(RedisServer server, InetSocketAddress address, UnaryOperator<String> rewrite) throws IOException {
