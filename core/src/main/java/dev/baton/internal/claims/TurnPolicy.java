@@ -3,14 +3,14 @@ package dev.baton.internal.claims;
 import dev.baton.internal.runtime.Moment;
 import dev.baton.spi.Answer;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides how long one client's turns last, and when it keeps a claim for a holder that is about to come back. It learns
  * from the store's round trips and from how soon callers return.
  *
  * <p>Only speed depends on these decisions, and every result is bounded. So threads update the figures without a lock,
- * and a lost update or two names in one slot do no harm.
+ * and a lost update, or a name that takes the slot of another, does no harm.
  */
 final class TurnPolicy {
     static final long LONGEST_TURN = TimeUnit.MILLISECONDS.toNanos(20);
@@ -30,14 +30,17 @@ final class TurnPolicy {
 
     /** How callers of one contended name have behaved. A quick return adds 1 to the score, and a slow one takes 2. */
     private static final class History {
-        int nameHash;
+        final int nameHash;
         long releasedAt;
         boolean awaitingReturn;
         int score;
+
+        History(int nameHash) {
+            this.nameHash = nameHash;
+        }
     }
 
-    private final History[] histories =
-            Stream.generate(History::new).limit(HISTORY_SLOTS).toArray(History[]::new);
+    private final @Nullable History[] histories = new History[HISTORY_SLOTS];
     private volatile long roundTrip = DEAREST_HAND_OVER / 2;
     private volatile boolean mayKeepClaims = true;
 
@@ -73,10 +76,10 @@ final class TurnPolicy {
 
     /** Notes a release while other processes wait, and returns whether a caller is expected within one hand-over. */
     boolean released(LockSpec spec, Moment now) {
-        History history = slotOf(spec);
-        if (history.nameHash != hash(spec)) {
-            history.nameHash = hash(spec);
-            history.score = 0;
+        History history = historyOf(spec);
+        if (history == null) {
+            history = new History(hash(spec));
+            histories[Math.floorMod(history.nameHash, HISTORY_SLOTS)] = history;
         }
         history.releasedAt = now.nanos();
         history.awaitingReturn = true;
@@ -85,15 +88,15 @@ final class TurnPolicy {
 
     /** The time that a caller has spent waiting for its release does not count as time away. */
     void releaseReturned(LockSpec spec, Moment now) {
-        History history = slotOf(spec);
-        if (history.awaitingReturn && history.nameHash == hash(spec)) {
+        History history = historyOf(spec);
+        if (history != null && history.awaitingReturn) {
             history.releasedAt = now.nanos();
         }
     }
 
     void arrived(LockSpec spec, Moment now) {
-        History history = slotOf(spec);
-        if (history.awaitingReturn && history.nameHash == hash(spec)) {
+        History history = historyOf(spec);
+        if (history != null && history.awaitingReturn) {
             history.awaitingReturn = false;
             boolean quick = now.nanos() - history.releasedAt <= handOverNanos();
             history.score = (int) clamp(history.score + (quick ? 1 : -2), 0, MAX_SCORE);
@@ -108,8 +111,9 @@ final class TurnPolicy {
         mayKeepClaims = false;
     }
 
-    private History slotOf(LockSpec spec) {
-        return histories[Math.floorMod(hash(spec), HISTORY_SLOTS)];
+    private @Nullable History historyOf(LockSpec spec) {
+        History history = histories[Math.floorMod(hash(spec), HISTORY_SLOTS)];
+        return history != null && history.nameHash == hash(spec) ? history : null;
     }
 
     private static int hash(LockSpec spec) {
