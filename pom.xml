@@ -67,6 +67,7 @@
     <lettuce.version>7.9.0.RELEASE</lettuce.version>
     <mariadb.version>4.0.0</mariadb.version>
     <metrics-core.version>4.2.40</metrics-core.version>
+    <mongodb.version>5.15.0</mongodb.version>
     <mysql.version>26.10.0</mysql.version>
     <nullaway.version>0.14.4</nullaway.version>
     <picocli.version>4.7.7</picocli.version>

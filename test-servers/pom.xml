@@ -23,6 +23,13 @@
       <artifactId>baton-testkit</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Optional, because Spring Boot would set up a client wherever it finds the driver. -->
+    <dependency>
+      <groupId>org.mongodb</groupId>
+      <artifactId>mongodb-driver-sync</artifactId>
+      <version>${mongodb.version}</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>

@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>dev.baton.kubernetes</module.name>
+    <fabric8.version>8.0.0</fabric8.version>
   </properties>
 
   <dependencies>
@@ -22,6 +23,24 @@
       <groupId>dev.baton</groupId>
       <artifactId>baton-core</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client</artifactId>
+      <version>${fabric8.version}</version>
+      <exclusions>
+        <!-- The JDK's HTTP client does the same work without Vert.x and Netty. -->
+        <exclusion>
+          <groupId>io.fabric8</groupId>
+          <artifactId>kubernetes-httpclient-vertx*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-httpclient-jdk</artifactId>
+      <version>${fabric8.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.baton</groupId>

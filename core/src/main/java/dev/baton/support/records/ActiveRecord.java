@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ActiveRecord {
     final String key;
+    final WritePacer pacer = new WritePacer();
     final BatchQueue<Operation.Queued> operations = new BatchQueue<>(
             BatchQueue.DEFAULT_LIMIT, queued -> queued.operation().claimId());
     /** This client's claims that were last answered as granted or waiting. */

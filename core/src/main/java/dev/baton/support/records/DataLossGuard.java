@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class DataLossGuard {
     private static final long FASTEST_RESTART_MICROS = 100_000;
+    private static final long SLOW_CALL_MICROS = 500_000;
     private static final long LONGEST_UNCHECKED_MICROS = 5_000_000;
     private static final Duration RECHECK = Duration.ofSeconds(1);
 
@@ -66,10 +67,16 @@ final class DataLossGuard {
         long now = clock.local();
         boolean recent = provesIntact || now - intactAt < FASTEST_RESTART_MICROS;
         if (recent && now - readAt < LONGEST_UNCHECKED_MICROS) {
-            intactAt = Math.max(intactAt, sent);
+            noteIntact(sent);
         } else {
             refresh();
         }
+    }
+
+    /** A reply that took very long may have been delayed on its way, so it says nothing about the present. */
+    private void noteIntact(long sent) {
+        long now = clock.local();
+        intactAt = Math.max(intactAt, now - sent < SLOW_CALL_MICROS ? now : sent);
     }
 
     /** Reads the marker, and creates or updates it if that is needed. Returns the server's time. */
@@ -90,7 +97,7 @@ final class DataLossGuard {
                 }
                 marker.accumulateAndGet(wanted, (old, fresh) -> isOlder(fresh, old) ? old : fresh);
                 clock.setLongestLease(marker().longestLease());
-                intactAt = sent;
+                noteIntact(sent);
                 readAt = sent;
                 return record.serverTime();
             }

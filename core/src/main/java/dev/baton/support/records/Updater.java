@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * so without contention it needs no read. If another client has written since, it reads the record and starts again.
  */
 final class Updater {
-    private static final long LONGEST_BACK_OFF_MICROS = 100_000;
+    
 
     /**
      * What a batch has done.
@@ -37,38 +37,35 @@ final class Updater {
         this.maxQueueLength = records.limits().queueLength();
     }
 
-    Outcome apply(VersionedRecord lastSeen, List<Operation.Queued> batch) {
+    Outcome apply(VersionedRecord lastSeen, List<Operation.Queued> batch, WritePacer pacer) {
         String key = lastSeen.key();
         long start = clock.local();
         if (count(batch, Operation.Kind.POLL) == batch.size()) {
-            return withoutWrite(clock.observe(() -> records.poll(key)), batch, start);
+            VersionedRecord polled = clock.observe(() -> records.poll(key));
+            guard.confirm(start, false);
+            return new Outcome(polled, applyAll(batch, new Step(polled, clock, lease, maxQueueLength)));
         }
+        // A result that is not confirmed by a write must come from a fresh read.
         boolean fresh = count(batch, Operation.Kind.READ) > 0;
         VersionedRecord base = fresh ? read(key) : lastSeen;
-        int racesLost = 0;
         while (true) {
-            long sent = clock.local();
             Step step = new Step(base, clock, lease, maxQueueLength);
             if (fresh || !step.mayHaveExpired()) {
                 List<Runnable> completions = applyAll(batch, step);
-                VersionedRecord after = step.needsWrite() ? write(step) : fresh ? base : null;
+                VersionedRecord after = step.needsWrite() ? write(step, pacer) : fresh ? base : null;
                 if (after != null) {
                     guard.confirm(start, !fresh && base.content() != null);
                     step.stored(after.version(), clock);
                     return new Outcome(after, completions);
                 }
-                if (fresh) {
-                    backOff(++racesLost, clock.local() - sent, batch.get(0).deadline());
-                }
+            }
+            if (clock.local() > batch.get(0).deadline()) {
+                throw new StoreUnavailableException(
+                        "The store is slow, or many clients are changing one name, so a call was not stored in time.");
             }
             base = read(key);
             fresh = true;
         }
-    }
-
-    private Outcome withoutWrite(VersionedRecord record, List<Operation.Queued> polls, long start) {
-        guard.confirm(start, false);
-        return new Outcome(record, applyAll(polls, new Step(record, clock, lease, maxQueueLength)));
     }
 
     private static List<Runnable> applyAll(List<Operation.Queued> batch, Step step) {
@@ -83,24 +80,20 @@ final class Updater {
         return clock.observe(() -> records.read(key));
     }
 
-    private @Nullable VersionedRecord write(Step step) {
+    private @Nullable VersionedRecord write(Step step, WritePacer pacer) {
         VersionedRecord base = step.base();
         RecordContent content = step.content();
-        return guard.write(() -> content == null && Keys.isQueue(base.key())
+        pacer.beforeWrite(clock.local());
+        long sent = clock.local();
+        VersionedRecord written = guard.write(() -> content == null && Keys.isQueue(base.key())
                 ? records.deleteQueue(base.key(), base.version())
                 : records.compareAndSet(base.key(), base.version(), content));
-    }
-
-    /** Waits for a random part of some round trips, so that the clients in a race do not collide again. */
-    private void backOff(int racesLost, long roundTripMicros, long deadline) {
-        if (clock.local() > deadline) {
-            throw new StoreUnavailableException(
-                    "Too many clients are changing one name at once, so this call could not be stored in time.");
+        if (written == null) {
+            pacer.lost(sent, clock.local());
+        } else {
+            pacer.won(sent, clock.local(), content == null);
         }
-        long longest = Math.min(LONGEST_BACK_OFF_MICROS, roundTripMicros * Math.min(racesLost, 8));
-        if (racesLost > 1 && longest > 0) {
-            LockSupport.parkNanos(1000 * ThreadLocalRandom.current().nextLong(longest));
-        }
+        return written;
     }
 
     private static int count(List<Operation.Queued> batch, Operation.Kind kind) {

@@ -1,0 +1,24 @@
+package dev.baton.mongodb;
+
+import dev.baton.testkit.contract.ServerStoreContract;
+import dev.baton.testkit.servers.Topology;
+import dev.baton.testservers.Needs;
+import dev.baton.testservers.Program;
+import dev.baton.testservers.records.MongoReplicaSet;
+import org.junit.jupiter.api.AutoClose;
+
+@Needs(Program.MONGODB)
+class ReplicaSetContractTest extends ServerStoreContract {
+    @AutoClose
+    final MongoReplicaSet servers = MongoReplicaSet.start();
+
+    @Override
+    protected Topology servers() {
+        return servers;
+    }
+
+    @Override
+    protected String uri() {
+        return servers.uri();
+    }
+}
