@@ -4,8 +4,6 @@ import dev.baton.StoreUnavailableException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * so without contention it needs no read. If another client has written since, it reads the record and starts again.
  */
 final class Updater {
-    
 
     /**
      * What a batch has done.
