@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.baton.StoreSetupException;
 import dev.baton.support.Names;
 import dev.baton.support.StoreUri;
+import dev.baton.support.Threads;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
@@ -19,6 +20,7 @@ import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
@@ -68,9 +70,9 @@ record EtcdUri(StoreUri parts) {
                 .toList();
     }
 
-    /** Replies are handled on the client's own thread, which saves a switch of threads. Baton never blocks it. */
     HttpClient newClient() {
-        HttpClient.Builder builder = HttpClient.newBuilder().executor(Runnable::run);
+        HttpClient.Builder builder =
+                HttpClient.newBuilder().executor(Executors.newCachedThreadPool(Threads.daemons("etcd")));
         try {
             if (!parts.options().isEmpty()) {
                 SSLContext context = SSLContext.getInstance("TLS");

@@ -28,7 +28,7 @@ final class Transactions {
     /** The result of one part, with the revision of the whole transaction. */
     record Result(JsonObject response, long revision, Instant serverTime) {}
 
-    private record Part(String key, int length, Map<String, ?> request, CompletableFuture<Result> result) {}
+    private record Part(CompletableFuture<Result> result, String key, int length, Map<String, ?> request) {}
 
     private final Gateway gateway;
     private final Queue<Part> waiting = new ArrayDeque<>();
@@ -55,7 +55,7 @@ final class Transactions {
 
     /** The callers take turns to send what is waiting, until their own part has left. */
     private Result run(String key, int length, Map<String, ?> request) {
-        Part part = new Part(key, length, request, new CompletableFuture<>());
+        Part part = new Part(new CompletableFuture<>(), key, length, request);
         synchronized (this) {
             waiting.add(part);
         }
@@ -76,7 +76,7 @@ final class Transactions {
     /** Returns the batch to send, which is empty if another caller has taken this part. */
     private synchronized List<Part> awaitTurn(Part own) {
         try {
-            while (underWay == MAX_UNDER_WAY && isWaiting(own)) {
+            while (underWay == MAX_UNDER_WAY && waiting.contains(own)) {
                 wait();
             }
         } catch (InterruptedException e) {
@@ -84,7 +84,7 @@ final class Transactions {
             Thread.currentThread().interrupt();
             throw new StoreUnavailableException("The call to etcd was interrupted.", e);
         }
-        if (!isWaiting(own)) {
+        if (!waiting.contains(own)) {
             return List.of();
         }
         List<Part> batch = new ArrayList<>(List.of(waiting.remove()));
@@ -93,10 +93,6 @@ final class Transactions {
         }
         underWay++;
         return batch;
-    }
-
-    private boolean isWaiting(Part part) {
-        return waiting.stream().anyMatch(other -> other.result().equals(part.result()));
     }
 
     /** etcd refuses a transaction that writes one key twice. */
