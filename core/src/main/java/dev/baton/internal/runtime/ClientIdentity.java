@@ -6,7 +6,10 @@ import dev.baton.internal.codec.StoredOwner;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.security.SecureRandom;
+import java.time.Instant;
 import java.util.HexFormat;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,12 +31,20 @@ public final class ClientIdentity {
     }
 
     /**
-     * Returns numbers that differ even between processes that were cloned from one snapshot. Such processes share all
-     * that was drawn before, and for a moment even the buffers of the generator, so the clock is mixed in too.
+     * Returns numbers that differ even between processes that were cloned from one snapshot. Clones share all that was
+     * drawn before, so each draw stirs in both clocks at their finest resolution. One reading that differs separates the
+     * clones for good. Asking the operating system instead would read a file on the caller's event loop.
      */
     public static LongSupplier freshRandomness() {
-        SecureRandom random = new SecureRandom();
-        return () -> random.nextLong() ^ (System.nanoTime() * 0x9E3779B97F4A7C15L);
+        AtomicLong state = new AtomicLong(new SecureRandom().nextLong());
+        return () -> state.updateAndGet(previous -> {
+            Instant wall = Instant.now();
+            return stir(stir(stir(previous, System.nanoTime()), wall.getEpochSecond()), wall.getNano());
+        });
+    }
+
+    private static long stir(long state, long input) {
+        return new SplittableRandom(state ^ input).nextLong();
     }
 
     public String clientId() {
