@@ -38,6 +38,7 @@
     <module>examples/spring-mybatis</module>
     <module>benchmarks</module>
     <module>torture</module>
+    <module>webflux-test</module>
     <module>acceptance</module>
   </modules>
 

@@ -1,5 +1,6 @@
 package dev.baton.kotlin
 
+import dev.baton.DistributedLatch
 import dev.baton.DistributedLock
 import dev.baton.DistributedSemaphore
 import dev.baton.Hold
@@ -9,6 +10,7 @@ import kotlinx.coroutines.currentCoroutineContext
 import kotlinx.coroutines.flow.Flow
 import kotlinx.coroutines.flow.buffer
 import kotlinx.coroutines.flow.channelFlow
+import kotlinx.coroutines.future.await
 import kotlin.time.Duration
 import kotlin.time.toJavaDuration
 import java.time.Duration as JavaDuration
@@ -65,6 +67,12 @@ public fun <T> Flow<T>.withPermits(semaphore: DistributedSemaphore, permits: Int
 /** The same as the other `withPermits` of a flow, with Kotlin's duration. */
 public fun <T> Flow<T>.withPermits(semaphore: DistributedSemaphore, permits: Int, wait: Duration): Flow<T> =
     withPermits(semaphore, permits, wait.toJavaDuration())
+
+/** Suspends until this latch is open. Returns false if it is still closed after [wait]. */
+public suspend fun DistributedLatch.awaitOpen(wait: JavaDuration): Boolean = awaitAsync(wait).await()
+
+/** The same as the other `awaitOpen`, with Kotlin's duration. */
+public suspend fun DistributedLatch.awaitOpen(wait: Duration): Boolean = awaitOpen(wait.toJavaDuration())
 
 /** Returns the innermost hold of this name around the calling coroutine, or null. */
 public suspend fun currentHold(name: String): Hold? = currentCoroutineContext().holds().lastOrNull { name in it.tokens() }

@@ -1,5 +1,6 @@
 package dev.baton.reactor;
 
+import dev.baton.DistributedLatch;
 import dev.baton.DistributedLock;
 import dev.baton.DistributedSemaphore;
 import dev.baton.Hold;
@@ -94,6 +95,11 @@ public final class ReactorLocks {
                 new HoldSubscription<T>(subscriber, body).start(call);
             }
         };
+    }
+
+    /** Emits true when the latch is open, or false if it is still closed after {@code wait}. */
+    public static Mono<Boolean> await(DistributedLatch latch, Duration wait) {
+        return Mono.fromFuture(() -> latch.awaitAsync(wait));
     }
 
     /**

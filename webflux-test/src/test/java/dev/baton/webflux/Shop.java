@@ -1,0 +1,43 @@
+package dev.baton.webflux;
+
+import dev.baton.Baton;
+import dev.baton.reactor.ReactorLocks;
+import java.time.Duration;
+import java.util.List;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.r2dbc.core.DatabaseClient;
+import org.springframework.transaction.ReactiveTransactionManager;
+import org.springframework.transaction.reactive.TransactionalOperator;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+
+/** A service that reads the stock and then writes it, so that only the lock keeps it from overselling. */
+@SpringBootApplication(proxyBeanMethods = false)
+@RestController
+class Shop {
+    private final Baton baton;
+    private final DatabaseClient database;
+    private final TransactionalOperator transactions;
+
+    Shop(Baton baton, DatabaseClient database, ReactiveTransactionManager manager) {
+        this.baton = baton;
+        this.database = database;
+        this.transactions = TransactionalOperator.create(manager);
+    }
+
+    @PostMapping("/plain/{sku}")
+    public Mono<Boolean> plain(@PathVariable String sku) {
+        return ReactorLocks.withLock(baton.lock("stock:" + sku), Duration.ofSeconds(60), hold -> ReactorLocks.finishBeforeRelease(transactions.transactional(sell(sku))));
+    }
+
+    private Mono<Boolean> sell(String sku) {
+        return database.sql("SELECT units FROM stock WHERE sku = $1").bind(0, sku).mapValue(Integer.class).one()
+                .filter(units -> units > 0)
+                .flatMap(units -> database.sql("UPDATE stock SET units = $1 WHERE sku = $2").bindValues(List.of(units - 1, sku)).then()
+                        .then(database.sql("INSERT INTO orders VALUES ($1)").bind(0, sku).then())
+                        .thenReturn(true))
+                .defaultIfEmpty(false);
+    }
+}
