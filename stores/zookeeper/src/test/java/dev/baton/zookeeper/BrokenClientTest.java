@@ -77,6 +77,17 @@ class BrokenClientTest extends OnOneServer {
     }
 
     @Test
+    void aClosedHandleIsReplacedAlthoughCuratorNeverHeardOfIt() throws Exception {
+        BareStore client = openWithShortTimes(true);
+        ZooKeeper handle = curator.getZookeeperClient().getZooKeeper();
+
+        handle.register(event -> {});
+        handle.getTestable().injectSessionExpiration();
+
+        assertThatLockingWorks(client);
+    }
+
+    @Test
     void aHandleThatCuratorHasDroppedIsNotUsedAlthoughItIsConnected() throws Exception {
         TestStore client = closeLater(new TestStore(ZooKeeperStores.of(curator), TestStore.LONG));
         ignoresClose = true;

@@ -54,7 +54,15 @@ public final class ZooKeeperStore implements Store {
      */
     public static Store open(CuratorFramework curator, boolean owned, String path, StoreContext context) {
         Monitor monitor = new Monitor();
-        Connection connection = new Connection(curator, owned, monitor);
+        Connection connection;
+        try {
+            connection = new Connection(curator, owned, monitor);
+        } catch (RuntimeException e) {
+            if (owned) {
+                curator.close();
+            }
+            throw e;
+        }
         Znodes znodes = new Znodes(connection);
         Layout layout = new Layout(path + "/baton/" + context.namespace());
         Client client = new Client(

@@ -34,6 +34,7 @@ public final class Connection {
     private long handleIndex;
     private int silentChecks;
     private long connectedChecks;
+    private long closedChecks;
     private @Nullable Thread repairer;
 
     /** @param fresh whether the client was started just now, rather than at some unknown time */
@@ -126,7 +127,10 @@ public final class Connection {
     public void repairIfSilent(long toReconnect, long toReplace) {
         silentChecks = unanswered.isEmpty() ? 0 : silentChecks + 1;
         ZooKeeper silent = handle;
-        if (silentChecks >= toReplace) {
+        // Curator replaces a closed handle at once, unless the event that should tell it was lost.
+        closedChecks = silent.getState() == ZooKeeper.States.CLOSED ? closedChecks + 1 : 0;
+        if (silentChecks >= toReplace || closedChecks >= toReconnect) {
+            closedChecks = 0;
             repair(() -> {
                 drop(silent);
                 if (silent.equals(currentHandle())) {
