@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.Baton;
+import dev.baton.DistributedLock;
 import dev.baton.Hold;
+import dev.baton.LimitExceededException;
 import dev.baton.spi.Answer;
 import dev.baton.spi.Claim;
 import dev.baton.zookeeper.internal.format.Layout;
@@ -50,6 +52,19 @@ class ScaleTest extends OnOneServer {
         closeLater(closers::shutdown);
         holds.forEach(hold -> closers.execute(hold::close));
         eventually(() -> assertThat(queues()).isEmpty());
+    }
+
+    @Test
+    void aMultiLockOfTenThousandNamesWorksAndOneBeyondTheSessionIsRefusedByName() {
+        Baton baton = closeLater(Baton.builder().store(uri).lease(TestStore.LONG).requestTimeout(Duration.ofSeconds(60)).connect());
+        
+        DistributedLock many = baton.multiLock(IntStream.range(0, 10_000).mapToObj(i -> "n" + i).toArray(String[]::new));
+        DistributedLock more = baton.multiLock(IntStream.range(10_000, 16_000).mapToObj(i -> "n" + i).toArray(String[]::new));
+
+        assertThat(many.tryLock()).isTrue();
+
+        assertThatThrownBy(() -> more.acquire(Duration.ofHours(1))).isInstanceOf(LimitExceededException.class).hasMessageContaining("claims per session");
+        many.unlock();
     }
 
     @Test
