@@ -3,6 +3,7 @@ package dev.baton.webflux;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import dev.baton.testkit.Ports;
 import dev.baton.testservers.redis.RedisServer;
 import dev.baton.testservers.sql.PostgresServer;
@@ -56,6 +57,8 @@ class SaleTest {
                 "CREATE CONSTRAINT TRIGGER slow AFTER INSERT ON orders INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION pause()");
         BlockHound.builder()
                 .loadIntegrations()
+ // A thread may wait for a mutex that guards a few steps in memory.
+.allowBlockingCallsInside(ReentrantLock.class.getName(), "lock")
                 // The R2DBC driver reads /dev/urandom when it logs in.
                 .allowBlockingCallsInside("com.ongres.scram.common.ScramFunctions", "nonce")
                 .blockingMethodCallback(method -> BLOCKING_CALLS.add(new BlockingOperationError(method)))
