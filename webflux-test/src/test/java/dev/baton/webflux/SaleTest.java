@@ -37,8 +37,8 @@ import reactor.core.scheduler.Schedulers;
 /** Two instances sell exactly the stock while a third of the clients disconnect, and never block an event loop. */
 @Timeout(240)
 class SaleTest {
-    private static final int STOCK = 80;
-    private static final int BUYERS = 150;
+    private static final int STOCK = 40;
+    private static final int BUYERS = 66;
     private static final Queue<Throwable> BLOCKING_CALLS = new ConcurrentLinkedQueue<>();
 
     @AutoClose
@@ -49,11 +49,11 @@ class SaleTest {
 
     @BeforeAll
     static void prepare() {
-        // The trigger makes each commit slow, so that many clients disconnect in the middle of one.
+        // The trigger makes each commit slow, so that clients can disconnect in the middle of one.
         DATABASE.execute(
                 "CREATE TABLE stock (sku text PRIMARY KEY, units int)",
                 "CREATE TABLE orders (sku text)",
-                "CREATE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(0.02); RETURN NULL; END'",
+                "CREATE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(0.05); RETURN NULL; END'",
                 "CREATE CONSTRAINT TRIGGER slow AFTER INSERT ON orders INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION pause()");
         BlockHound.builder()
                 .loadIntegrations()
@@ -91,28 +91,33 @@ class SaleTest {
         DATABASE.execute("INSERT INTO stock VALUES ('" + sku + "', " + STOCK + ")");
         String path = "/" + style + "/" + sku;
         BLOCKING_CALLS.clear();
-        instances.forEach(instance -> buy(instance, path).block());
+        instances.forEach(instance -> buy(instance, path, -1).block());
         Random random = new Random(17);
         AtomicInteger disconnected = new AtomicInteger();
 
         Flux.range(0, BUYERS)
                 .map(i -> {
-                    Mono<Boolean> call = buy(instances.get(i % 2), path);
-                    return i % 3 != 0 ? call : call.timeout(Duration.ofMillis(random.nextInt(60)), Mono.fromRunnable(disconnected::incrementAndGet));
+                    Mono<Boolean> call = buy(instances.get(i % 2), path, i);
+                    if (i % 3 != 0) {
+                        return call;
+                    }
+                    // Half of these leave just as their commit begins, and the others at any moment.
+                    Mono<?> leave = i % 4 < 2 ? Mono.defer(() -> Mono.fromFuture(Shop.orderWritten(sku, i))) : Mono.delay(Duration.ofMillis(random.nextInt(100)));
+                    return call.timeout(leave, Mono.fromRunnable(disconnected::incrementAndGet));
                 })
-                .flatMap(Function.identity(), 2)
+                .flatMap(Function.identity(), 4)
                 .blockLast();
 
         assertThat(query("SELECT count(*) FROM orders WHERE sku = '" + sku + "'")).as("orders of " + sku).isEqualTo(STOCK);
         assertThat(query("SELECT units FROM stock WHERE sku = '" + sku + "'")).isZero();
-        assertThat(disconnected).hasValueGreaterThan(0);
-        assertThat(buy(instances.get(0), path).block()).as("the lock is free, and the stock is gone").isFalse();
+        assertThat(disconnected).hasValueGreaterThan(BUYERS / 12);
+        assertThat(buy(instances.get(0), path, -1).block()).as("the lock is free, and the stock is gone").isFalse();
         BLOCKING_CALLS.forEach(Throwable::printStackTrace);
         assertThat(BLOCKING_CALLS).isEmpty();
     }
 
-    private static Mono<Boolean> buy(WebClient instance, String path) {
-        return instance.post().uri(path).retrieve().bodyToMono(Boolean.class);
+    private static Mono<Boolean> buy(WebClient instance, String path, int buyer) {
+        return instance.post().uri(path + "/" + buyer).retrieve().bodyToMono(Boolean.class);
     }
 
     private static ConfigurableApplicationContext start(String store) {

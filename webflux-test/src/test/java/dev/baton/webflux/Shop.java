@@ -4,6 +4,9 @@ import dev.baton.Baton;
 import dev.baton.reactor.ReactorLocks;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.transaction.ReactiveTransactionManager;
@@ -17,7 +20,9 @@ import reactor.core.publisher.Mono;
 @SpringBootApplication(proxyBeanMethods = false)
 @RestController
 class Shop {
-    private final Baton baton;
+    private static final Map<String, CompletableFuture<Boolean>> WRITTEN = new ConcurrentHashMap<>();
+
+ private final Baton baton;
     private final DatabaseClient database;
     private final TransactionalOperator transactions;
 
@@ -27,17 +32,23 @@ class Shop {
         this.transactions = TransactionalOperator.create(manager);
     }
 
-    @PostMapping("/plain/{sku}")
-    public Mono<Boolean> plain(@PathVariable String sku) {
-        return ReactorLocks.withLock(baton.lock("stock:" + sku), Duration.ofSeconds(60), hold -> ReactorLocks.finishBeforeRelease(transactions.transactional(sell(sku))));
+    /** Tells the test when a buyer's order has been written, just before its commit. */
+ static CompletableFuture<Boolean> orderWritten(String sku, int buyer) {
+ return WRITTEN.computeIfAbsent(sku + "/" + buyer, key -> new CompletableFuture<>());
+ }
+
+ @PostMapping("/plain/{sku}/{buyer}")
+    public Mono<Boolean> plain(@PathVariable String sku, @PathVariable int buyer) {
+        return ReactorLocks.withLock(baton.lock("stock:" + sku), Duration.ofSeconds(60), hold -> ReactorLocks.finishBeforeRelease(transactions.transactional(sell(sku, buyer))));
     }
 
-    private Mono<Boolean> sell(String sku) {
+    private Mono<Boolean> sell(String sku, int buyer) {
         return database.sql("SELECT units FROM stock WHERE sku = $1").bind(0, sku).mapValue(Integer.class).one()
                 .filter(units -> units > 0)
                 .flatMap(units -> database.sql("UPDATE stock SET units = $1 WHERE sku = $2").bindValues(List.of(units - 1, sku)).then()
                         .then(database.sql("INSERT INTO orders VALUES ($1)").bind(0, sku).then())
-                        .thenReturn(true))
+                        .doOnSuccess(done -> orderWritten(sku, buyer).complete(true))
+.thenReturn(true))
                 .defaultIfEmpty(false);
     }
 }
