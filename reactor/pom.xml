@@ -28,6 +28,13 @@
       <artifactId>reactor-core</artifactId>
       <version>${reactor.version}</version>
     </dependency>
+    <!-- If the application has this, a lock outlasts the transactions inside it. -->
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-tx</artifactId>
+      <version>7.1.0</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>io.projectreactor</groupId>
       <artifactId>reactor-test</artifactId>

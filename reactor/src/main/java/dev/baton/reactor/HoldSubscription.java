@@ -26,6 +26,10 @@ import reactor.util.context.ContextView;
  * subscriber's last signal comes from {@code callAsync}'s result, so it follows the release and every element.
  */
 final class HoldSubscription<T> implements Subscription {
+    private static final boolean HAS_SPRING = HoldSubscription.class
+                    .getClassLoader()
+                    .getResource("org/springframework/transaction/reactive/TransactionContext.class")
+            != null;
 
     /** Takes a hold, starts the body with it, and releases it when the body's stage has ended. */
     interface Call {
@@ -45,7 +49,8 @@ final class HoldSubscription<T> implements Subscription {
     private final Operators.DeferredSubscription upstream = new Operators.DeferredSubscription();
 
     private final CompletableFuture<Void> stage = new CompletableFuture<>();
-    private final Activity activity = new Activity(this::endStage);
+    private final Activity activity = new Activity(this::endStageAfterTransactions);
+    private final @Nullable SpringTransactions transactions = HAS_SPRING ? new SpringTransactions() : null;
     /** Completes if the subscriber cancels before the body has started. */
     private final CompletableFuture<Void> withdrawn = new CompletableFuture<>();
 
@@ -135,6 +140,14 @@ final class HoldSubscription<T> implements Subscription {
         }
     }
 
+    private void endStageAfterTransactions() {
+        if (transactions == null) {
+            endStage();
+        } else {
+            transactions.afterAll(this::endStage);
+        }
+    }
+
     private void endStage() {
         Throwable failure = bodyFailure;
         if (failure == null) {
@@ -166,10 +179,11 @@ final class HoldSubscription<T> implements Subscription {
             List<Hold> holds = new ArrayList<>(ReactorLocks.holds(subscriber.currentContext()));
             holds.add(hold);
             this.hold = hold;
-            this.context = subscriber
+            Context entries = subscriber
                     .currentContext()
                     .put(Hold.class, List.copyOf(holds))
                     .put(Activity.class, activity);
+            this.context = transactions == null ? entries : transactions.record(entries);
         }
 
         @Override

@@ -104,8 +104,8 @@ public final class ReactorLocks {
 
     /**
      * Lets the work run to its end once it has started, even if it is cancelled, and keeps the enclosing lock until then.
-     * Use it for a transaction, for blocking work on another scheduler, and for clean-up that takes time. Reactor itself
-     * does not tell when these have ended after a cancellation.
+     * Use it for a write outside a Spring transaction, for blocking work on another scheduler, and for clean-up that takes
+     * time. Reactor itself does not tell when these have ended after a cancellation.
      */
     public static <T> Mono<T> finishBeforeRelease(Mono<T> work) {
         return Mono.create(sink -> {

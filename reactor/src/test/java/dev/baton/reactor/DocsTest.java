@@ -21,7 +21,6 @@ class DocsTest {
     final Baton baton = Baton.connect("mem:" + UUID.randomUUID());
 
     private final Stock stock = sku -> token(sku).map(Receipt::new);
-    private final Transactions transactions = work -> work;
 
     record Receipt(long token) {}
 
@@ -29,37 +28,36 @@ class DocsTest {
         Mono<Receipt> take(String sku);
     }
 
-    /** Stands for Spring's {@code TransactionalOperator}. The WebFlux test uses the real one. */
-    interface Transactions {
-        Mono<Receipt> transactional(Mono<Receipt> work);
+    Mono<Receipt> buy(String sku) {
+        return ReactorLocks.withLock(baton.lock("stock:" + sku), Duration.ofSeconds(5), hold -> stock.take(sku));
     }
 
-Mono<Receipt> buy(String sku) {
-    return ReactorLocks.withLock(baton.lock("stock:" + sku), Duration.ofSeconds(5), hold -> stock.take(sku));
-}
+    Mono<Receipt> buyToTheEnd(String sku) {
+        return ReactorLocks.withLock(
+                baton.lock("stock:" + sku),
+                Duration.ofSeconds(5),
+                hold -> ReactorLocks.finishBeforeRelease(stock.take(sku)));
+    }
 
-Mono<Receipt> buyInTransaction(String sku) {
-    return ReactorLocks.withLock(
-            baton.lock("stock:" + sku),
-            Duration.ofSeconds(5),
-            hold -> ReactorLocks.finishBeforeRelease(transactions.transactional(stock.take(sku))));
-}
-
-Mono<Long> token(String sku) {
-    return ReactorLocks.currentHold("stock:" + sku).map(Hold::token);
-}
+    Mono<Long> token(String sku) {
+        return ReactorLocks.currentHold("stock:" + sku).map(Hold::token);
+    }
 
     @Test
     void theExamplesRunUnderTheLock() {
-        assertThat(buy("1001").block().token()).isLessThan(buyInTransaction("1001").block().token());
+        assertThat(buy("1001").block().token())
+                .isLessThan(buyToTheEnd("1001").block().token());
     }
 
     @Test
     void thePageShowsOnlyCodeThatIsTested() throws IOException {
         String tested = Files.readString(Path.of("src/test/java/dev/baton/reactor/DocsTest.java"))
                 + Files.readString(Path.of("../kotlin/src/test/kotlin/dev/baton/kotlin/DocsTest.kt"));
-        Matcher examples = Pattern.compile("(?s)```(?:java|kotlin)(.*?)```").matcher(Files.readString(Path.of("../docs/reactive.md")));
+        Matcher examples = Pattern.compile("(?s)```(?:java|kotlin)(.*?)```")
+                .matcher(Files.readString(Path.of("../docs/reactive.md")));
 
-        assertThat(examples.results()).isNotEmpty().allSatisfy(example -> assertThat(tested).containsIgnoringWhitespaces(example.group(1)));
+        assertThat(examples.results())
+                .isNotEmpty()
+                .allSatisfy(example -> assertThat(tested).containsIgnoringWhitespaces(example.group(1)));
     }
 }

@@ -4,6 +4,7 @@ import static dev.baton.reactor.ReactorLocks.finishBeforeRelease;
 import static dev.baton.reactor.ReactorLocks.withLock;
 import static dev.baton.reactor.ReactorLocks.withLockMany;
 import static dev.baton.reactor.ReactorLocks.withPermits;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -29,12 +30,19 @@ import java.util.function.Function;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.reactive.AbstractReactiveTransactionManager;
+import org.springframework.transaction.reactive.GenericReactiveTransaction;
+import org.springframework.transaction.reactive.TransactionContextManager;
+import org.springframework.transaction.reactive.TransactionSynchronizationManager;
+import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Schedulers;
 import reactor.test.StepVerifier;
+import reactor.util.context.Context;
 
 @Timeout(120)
 class ReactorLocksTest {
@@ -62,12 +70,20 @@ class ReactorLocksTest {
     void theSubscriberSeesAValueAnEmptyResultOrAnErrorAfterTheRelease() {
         IOException failure = new IOException("from the body");
 
-        assertThat(withLock(lock, WAIT, hold -> Mono.just(isLocked())).map(during -> List.of(during, isLocked())).block()).containsExactly(true, false);
-        assertThat(withLock(lock, WAIT, hold -> Mono.empty()).then(Mono.fromCallable(this::isLocked)).block()).isFalse();
-        StepVerifier.create(withLock(lock, WAIT, hold -> Mono.error(failure))).verifyErrorMatches(error -> error.equals(failure) && !isLocked());
+        assertThat(withLock(lock, WAIT, hold -> Mono.just(isLocked()))
+                        .map(during -> List.of(during, isLocked()))
+                        .block())
+                .containsExactly(true, false);
+        assertThat(withLock(lock, WAIT, hold -> Mono.empty())
+                        .then(Mono.fromCallable(this::isLocked))
+                        .block())
+                .isFalse();
+        StepVerifier.create(withLock(lock, WAIT, hold -> Mono.error(failure)))
+                .verifyErrorMatches(error -> error.equals(failure) && !isLocked());
         StepVerifier.create(withLock(lock, WAIT, hold -> {
                     throw new IllegalStateException();
-                })).verifyErrorMatches(error -> error instanceof IllegalStateException && !isLocked());
+                }))
+                .verifyErrorMatches(error -> error instanceof IllegalStateException && !isLocked());
     }
 
     @Test
@@ -103,10 +119,13 @@ class ReactorLocksTest {
     void aCancelledBodyKeepsTheLockUntilItsCleanUpHasFinished() {
         Sinks.Empty<Void> cleanUp = Sinks.empty();
         Sinks.Empty<Void> started = Sinks.empty();
-        Disposable running = withLock(lock, WAIT, hold -> Mono.usingWhen(
-                        Mono.just("resource"),
-                        resource -> Mono.never().doOnRequest(count -> started.tryEmitEmpty()),
-                        resource -> finishBeforeRelease(cleanUp.asMono())))
+        Disposable running = withLock(
+                        lock,
+                        WAIT,
+                        hold -> Mono.usingWhen(
+                                Mono.just("resource"),
+                                resource -> Mono.never().doOnRequest(count -> started.tryEmitEmpty()),
+                                resource -> finishBeforeRelease(cleanUp.asMono())))
                 .subscribe();
         started.asMono().block();
 
@@ -120,7 +139,11 @@ class ReactorLocksTest {
     @Test
     void workThatMustFinishIsNotCancelledAndKeepsEveryEnclosingLock() {
         Sinks.Empty<Void> commit = Sinks.empty();
-        Disposable running = withLock(lock, WAIT, outer -> withLock(baton.lock("y"), WAIT, inner -> finishBeforeRelease(commit.asMono()))).subscribe();
+        Disposable running = withLock(
+                        lock,
+                        WAIT,
+                        outer -> withLock(baton.lock("y"), WAIT, inner -> finishBeforeRelease(commit.asMono())))
+                .subscribe();
         await().until(() -> commit.currentSubscriberCount() == 1);
 
         running.dispose();
@@ -132,13 +155,48 @@ class ReactorLocksTest {
     }
 
     @Test
+    void aCancelledBodyKeepsTheLockUntilItsSpringTransactionHasCommitted() {
+        SlowCommits manager = new SlowCommits();
+        Mono<String> work = TransactionalOperator.create(manager).transactional(Mono.just("row"));
+        Disposable running = withLock(
+                        lock,
+                        WAIT,
+                        hold -> Mono.delay(Duration.ofMillis(1)).then(work).contextWrite(Context.of("trace", 1)))
+                .subscribe();
+        await().until(() -> manager.commit.currentSubscriberCount() == 1);
+
+        running.dispose();
+
+        assertStaysLocked();
+        manager.commit.tryEmitEmpty();
+        await().until(() -> !isLocked());
+    }
+
+    @Test
+    void aTransactionAroundTheLockDoesNotDelayTheRelease() {
+        SlowCommits manager = new SlowCommits();
+        TransactionalOperator transactions = TransactionalOperator.create(manager);
+        Mono<String> joining = Mono.just("row").contextWrite(TransactionContextManager.getOrCreateContext());
+
+        transactions.transactional(withLock(lock, WAIT, hold -> joining)).subscribe();
+
+        await().until(() -> manager.commit.currentSubscriberCount() == 1);
+        assertThat(isLocked()).isFalse();
+    }
+
+    @Test
     void aCancellationDoesNotReleaseWhileAThreadIsStillInTheBody() {
         CompletableFuture<Void> entered = new CompletableFuture<>();
         CompletableFuture<Void> leave = new CompletableFuture<>();
-        Disposable running = withLock(lock, WAIT, hold -> Mono.fromRunnable(() -> {
-                    entered.complete(null);
-                    leave.join();
-                })).subscribeOn(Schedulers.boundedElastic()).subscribe();
+        Disposable running = withLock(
+                        lock,
+                        WAIT,
+                        hold -> Mono.fromRunnable(() -> {
+                            entered.complete(null);
+                            leave.join();
+                        }))
+                .subscribeOn(Schedulers.boundedElastic())
+                .subscribe();
         entered.join();
 
         running.dispose();
@@ -153,19 +211,28 @@ class ReactorLocksTest {
         AtomicBoolean cancelled = new AtomicBoolean();
         DistributedLock brief = lock.withMaxHold(Duration.ofMillis(500));
 
-        StepVerifier.create(withLock(brief, WAIT, hold -> Mono.never().doOnCancel(() -> cancelled.set(true)))).verifyError(LockLostException.class);
+        StepVerifier.create(withLock(brief, WAIT, hold -> Mono.never().doOnCancel(() -> cancelled.set(true))))
+                .verifyError(LockLostException.class);
 
         assertThat(cancelled).isTrue();
-        StepVerifier.create(withLockMany(brief, WAIT, hold -> Flux.interval(Duration.ofMillis(10))).then()).verifyError(LockLostException.class);
+        StepVerifier.create(withLockMany(brief, WAIT, hold -> Flux.interval(Duration.ofMillis(10)))
+                        .then())
+                .verifyError(LockLostException.class);
     }
 
     @Test
     void nestedCallsReenterEvenInParallelAndLeaveTheOuterHoldValid() {
-        Mono<Long> nested = withLock(baton.lock("x"), Duration.ZERO, inner -> Mono.delay(Duration.ofMillis(5)).thenReturn(inner.token()));
+        Mono<Long> nested = withLock(
+                baton.lock("x"),
+                Duration.ZERO,
+                inner -> Mono.delay(Duration.ofMillis(5)).thenReturn(inner.token()));
 
-        Mono<Boolean> sameHold = withLock(lock, WAIT, outer -> Flux.merge(nested, nested.subscribeOn(Schedulers.parallel()))
-                .all(token -> token == outer.token())
-                .map(same -> same && outer.isValid() && isLocked()));
+        Mono<Boolean> sameHold = withLock(
+                lock,
+                WAIT,
+                outer -> Flux.merge(nested, nested.subscribeOn(Schedulers.parallel()))
+                        .all(token -> token == outer.token())
+                        .map(same -> same && outer.isValid() && isLocked()));
 
         assertThat(sameHold.block()).isTrue();
         assertThat(isLocked()).isFalse();
@@ -173,21 +240,33 @@ class ReactorLocksTest {
 
     @Test
     void anotherClientOrAnUnrelatedSubscriberDoesNotReenter() {
-        StepVerifier.create(withLock(lock, WAIT, outer -> withLock(other.lock("x"), Duration.ZERO, Mono::just))).verifyError(LockTimeoutException.class);
-        StepVerifier.create(withLock(lock, WAIT, outer -> Mono.fromFuture(withLock(lock, Duration.ZERO, Mono::just).toFuture()))).verifyError(LockTimeoutException.class);
+        StepVerifier.create(withLock(lock, WAIT, outer -> withLock(other.lock("x"), Duration.ZERO, Mono::just)))
+                .verifyError(LockTimeoutException.class);
+        StepVerifier.create(withLock(
+                        lock,
+                        WAIT,
+                        outer -> Mono.fromFuture(
+                                withLock(lock, Duration.ZERO, Mono::just).toFuture())))
+                .verifyError(LockTimeoutException.class);
     }
 
     @Test
     void aWriterMayReadButAReaderMayNotWrite() {
         DistributedReadWriteLock both = baton.readWriteLock("rw");
 
-        assertThat(withLock(both.writeLock(), WAIT, write -> withLock(both.readLock(), Duration.ZERO, Mono::just)).block()).isNotNull();
-        StepVerifier.create(withLock(both.readLock(), WAIT, read -> withLock(both.writeLock(), WAIT, Mono::just))).verifyError(IllegalStateException.class);
+        assertThat(withLock(both.writeLock(), WAIT, write -> withLock(both.readLock(), Duration.ZERO, Mono::just))
+                        .block())
+                .isNotNull();
+        StepVerifier.create(withLock(both.readLock(), WAIT, read -> withLock(both.writeLock(), WAIT, Mono::just)))
+                .verifyError(IllegalStateException.class);
     }
 
     @Test
     void theHoldIsInTheContextOfTheBodyOnly() {
-        Mono<Boolean> found = withLock(baton.multiLock("x", "y"), WAIT, hold -> ReactorLocks.currentHold("y").map(hold::equals));
+        Mono<Boolean> found = withLock(
+                baton.multiLock("x", "y"),
+                WAIT,
+                hold -> ReactorLocks.currentHold("y").map(hold::equals));
 
         assertThat(found.block()).isTrue();
         assertThat(found.then(ReactorLocks.currentHold("y")).block()).isNull();
@@ -197,8 +276,12 @@ class ReactorLocksTest {
     void permitsAreNotReentrant() {
         DistributedSemaphore semaphore = baton.semaphore("s", 3);
 
-        StepVerifier.create(withPermits(semaphore, 2, WAIT, outer -> withPermits(semaphore, 2, Duration.ZERO, Mono::just))).verifyError(LockTimeoutException.class);
-        assertThat(withPermits(semaphore, 3, Duration.ZERO, hold -> Mono.just("all")).block()).isEqualTo("all");
+        StepVerifier.create(
+                        withPermits(semaphore, 2, WAIT, outer -> withPermits(semaphore, 2, Duration.ZERO, Mono::just)))
+                .verifyError(LockTimeoutException.class);
+        assertThat(withPermits(semaphore, 3, Duration.ZERO, hold -> Mono.just("all"))
+                        .block())
+                .isEqualTo("all");
     }
 
     @Test
@@ -206,7 +289,10 @@ class ReactorLocksTest {
         DistributedLatch latch = baton.latch("ready", 1);
 
         assertThat(ReactorLocks.await(latch, Duration.ofMillis(20)).block()).isFalse();
-        StepVerifier.create(ReactorLocks.await(latch, WAIT)).then(other.latch("ready", 1)::countDown).expectNext(true).verifyComplete();
+        StepVerifier.create(ReactorLocks.await(latch, WAIT))
+                .then(other.latch("ready", 1)::countDown)
+                .expectNext(true)
+                .verifyComplete();
     }
 
     @Test
@@ -241,11 +327,37 @@ class ReactorLocksTest {
         assertThat(completed).hasPositiveValue();
     }
 
+    private static final class SlowCommits extends AbstractReactiveTransactionManager {
+        final Sinks.Empty<Void> commit = Sinks.empty();
+
+        @Override
+        protected Object doGetTransaction(TransactionSynchronizationManager manager) {
+            return new Object();
+        }
+
+        @Override
+        protected Mono<Void> doBegin(
+                TransactionSynchronizationManager manager, Object transaction, TransactionDefinition definition) {
+            return Mono.empty();
+        }
+
+        @Override
+        protected Mono<Void> doCommit(TransactionSynchronizationManager manager, GenericReactiveTransaction status) {
+            return commit.asMono();
+        }
+
+        @Override
+        protected Mono<Void> doRollback(TransactionSynchronizationManager manager, GenericReactiveTransaction status) {
+            return Mono.empty();
+        }
+    }
+
     private boolean isLocked() {
         return other.lock("x").isLocked();
     }
 
     private void assertStaysLocked() {
-        StepVerifier.create(withLock(other.lock("x"), Duration.ofMillis(200), Mono::just)).verifyError(LockTimeoutException.class);
+        StepVerifier.create(withLock(other.lock("x"), Duration.ofMillis(200), Mono::just))
+                .verifyError(LockTimeoutException.class);
     }
 }

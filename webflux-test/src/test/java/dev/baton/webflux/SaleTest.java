@@ -2,8 +2,6 @@ package dev.baton.webflux;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReentrantLock;
 import dev.baton.testkit.Ports;
 import dev.baton.testservers.redis.RedisServer;
 import dev.baton.testservers.sql.PostgresServer;
@@ -18,6 +16,8 @@ import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -57,8 +57,8 @@ class SaleTest {
                 "CREATE CONSTRAINT TRIGGER slow AFTER INSERT ON orders INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION pause()");
         BlockHound.builder()
                 .loadIntegrations()
- // A thread may wait for a mutex that guards a few steps in memory.
-.allowBlockingCallsInside(ReentrantLock.class.getName(), "lock")
+                // A thread may wait for a mutex that guards a few steps in memory.
+                .allowBlockingCallsInside(ReentrantLock.class.getName(), "lock")
                 // The R2DBC driver reads /dev/urandom when it logs in.
                 .allowBlockingCallsInside("com.ongres.scram.common.ScramFunctions", "nonce")
                 .blockingMethodCallback(method -> BLOCKING_CALLS.add(new BlockingOperationError(method)))
@@ -68,8 +68,10 @@ class SaleTest {
     @Test
     void theCheckNoticesABlockingCall() {
         BLOCKING_CALLS.clear();
-        
- Mono.fromRunnable(() -> LockSupport.parkNanos(1)).subscribeOn(Schedulers.parallel()).block();
+
+        Mono.fromRunnable(() -> LockSupport.parkNanos(1))
+                .subscribeOn(Schedulers.parallel())
+                .block();
 
         assertThat(BLOCKING_CALLS).isNotEmpty();
     }
@@ -102,16 +104,22 @@ class SaleTest {
                         return call;
                     }
                     // Half of these leave just as their commit begins, and the others at any moment.
-                    Mono<?> leave = i % 4 < 2 ? Mono.defer(() -> Mono.fromFuture(Shop.orderWritten(sku, i))) : Mono.delay(Duration.ofMillis(random.nextInt(100)));
+                    Mono<?> leave = i % 4 < 2
+                            ? Mono.defer(() -> Mono.fromFuture(Shop.orderWritten(sku, i)))
+                            : Mono.delay(Duration.ofMillis(random.nextInt(100)));
                     return call.timeout(leave, Mono.fromRunnable(disconnected::incrementAndGet));
                 })
                 .flatMap(Function.identity(), 4)
                 .blockLast();
 
-        assertThat(query("SELECT count(*) FROM orders WHERE sku = '" + sku + "'")).as("orders of " + sku).isEqualTo(STOCK);
+        assertThat(query("SELECT count(*) FROM orders WHERE sku = '" + sku + "'"))
+                .as("orders of " + sku)
+                .isEqualTo(STOCK);
         assertThat(query("SELECT units FROM stock WHERE sku = '" + sku + "'")).isZero();
         assertThat(disconnected).hasValueGreaterThan(BUYERS / 12);
-        assertThat(buy(instances.get(0), path, -1).block()).as("the lock is free, and the stock is gone").isFalse();
+        assertThat(buy(instances.get(0), path, -1).block())
+                .as("the lock is free, and the stock is gone")
+                .isFalse();
         BLOCKING_CALLS.forEach(Throwable::printStackTrace);
         assertThat(BLOCKING_CALLS).isEmpty();
     }
@@ -123,18 +131,26 @@ class SaleTest {
     private static ConfigurableApplicationContext start(String store) {
         return new SpringApplicationBuilder(Shop.class)
                 .properties(Map.of(
-                        "baton.store", store,
-                        "baton.request-timeout", "20s",
-                        "server.address", Ports.HOST,
-                        "server.port", 0,
-                        "spring.r2dbc.url", "r2dbc:postgresql://" + DATABASE.address() + "/" + SqlServer.DATABASE,
-                        "spring.r2dbc.username", SqlServer.USER,
-                        "spring.r2dbc.password", SqlServer.PASSWORD))
+                        "baton.store",
+                        store,
+                        "baton.request-timeout",
+                        "20s",
+                        "server.address",
+                        Ports.HOST,
+                        "server.port",
+                        0,
+                        "spring.r2dbc.url",
+                        "r2dbc:postgresql://" + DATABASE.address() + "/" + SqlServer.DATABASE,
+                        "spring.r2dbc.username",
+                        SqlServer.USER,
+                        "spring.r2dbc.password",
+                        SqlServer.PASSWORD))
                 .run();
     }
 
     private static WebClient clientOf(ConfigurableApplicationContext instance) {
-        return WebClient.create("http://" + Ports.HOST + ":" + instance.getEnvironment().getProperty("local.server.port"));
+        return WebClient.create(
+                "http://" + Ports.HOST + ":" + instance.getEnvironment().getProperty("local.server.port"));
     }
 
     private static int query(String sql) throws SQLException {

@@ -22,7 +22,7 @@ import reactor.core.publisher.Mono;
 class Shop {
     private static final Map<String, CompletableFuture<Boolean>> WRITTEN = new ConcurrentHashMap<>();
 
- private final Baton baton;
+    private final Baton baton;
     private final DatabaseClient database;
     private final TransactionalOperator transactions;
 
@@ -33,22 +33,32 @@ class Shop {
     }
 
     /** Tells the test when a buyer's order has been written, just before its commit. */
- static CompletableFuture<Boolean> orderWritten(String sku, int buyer) {
- return WRITTEN.computeIfAbsent(sku + "/" + buyer, key -> new CompletableFuture<>());
- }
+    static CompletableFuture<Boolean> orderWritten(String sku, int buyer) {
+        return WRITTEN.computeIfAbsent(sku + "/" + buyer, key -> new CompletableFuture<>());
+    }
 
- @PostMapping("/plain/{sku}/{buyer}")
+    @PostMapping("/plain/{sku}/{buyer}")
     public Mono<Boolean> plain(@PathVariable String sku, @PathVariable int buyer) {
-        return ReactorLocks.withLock(baton.lock("stock:" + sku), Duration.ofSeconds(60), hold -> ReactorLocks.finishBeforeRelease(transactions.transactional(sell(sku, buyer))));
+        return ReactorLocks.withLock(
+                baton.lock("stock:" + sku),
+                Duration.ofSeconds(60),
+                hold -> transactions.transactional(sell(sku, buyer)));
     }
 
     private Mono<Boolean> sell(String sku, int buyer) {
-        return database.sql("SELECT units FROM stock WHERE sku = $1").bind(0, sku).mapValue(Integer.class).one()
+        return database.sql("SELECT units FROM stock WHERE sku = $1")
+                .bind(0, sku)
+                .mapValue(Integer.class)
+                .one()
                 .filter(units -> units > 0)
-                .flatMap(units -> database.sql("UPDATE stock SET units = $1 WHERE sku = $2").bindValues(List.of(units - 1, sku)).then()
-                        .then(database.sql("INSERT INTO orders VALUES ($1)").bind(0, sku).then())
+                .flatMap(units -> database.sql("UPDATE stock SET units = $1 WHERE sku = $2")
+                        .bindValues(List.of(units - 1, sku))
+                        .then()
+                        .then(database.sql("INSERT INTO orders VALUES ($1)")
+                                .bind(0, sku)
+                                .then())
                         .doOnSuccess(done -> orderWritten(sku, buyer).complete(true))
-.thenReturn(true))
+                        .thenReturn(true))
                 .defaultIfEmpty(false);
     }
 }

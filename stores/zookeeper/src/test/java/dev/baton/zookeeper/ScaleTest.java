@@ -56,14 +56,22 @@ class ScaleTest extends OnOneServer {
 
     @Test
     void aMultiLockOfTenThousandNamesWorksAndOneBeyondTheSessionIsRefusedByName() {
-        Baton baton = closeLater(Baton.builder().store(uri).lease(TestStore.LONG).requestTimeout(Duration.ofSeconds(60)).connect());
-        
-        DistributedLock many = baton.multiLock(IntStream.range(0, 10_000).mapToObj(i -> "n" + i).toArray(String[]::new));
-        DistributedLock more = baton.multiLock(IntStream.range(10_000, 16_000).mapToObj(i -> "n" + i).toArray(String[]::new));
+        Baton baton = closeLater(Baton.builder()
+                .store(uri)
+                .lease(TestStore.LONG)
+                .requestTimeout(Duration.ofSeconds(60))
+                .connect());
+
+        DistributedLock many = baton.multiLock(
+                IntStream.range(0, 10_000).mapToObj(i -> "n" + i).toArray(String[]::new));
+        DistributedLock more = baton.multiLock(
+                IntStream.range(10_000, 16_000).mapToObj(i -> "n" + i).toArray(String[]::new));
 
         assertThat(many.tryLock()).isTrue();
 
-        assertThatThrownBy(() -> more.acquire(Duration.ofHours(1))).isInstanceOf(LimitExceededException.class).hasMessageContaining("claims per session");
+        assertThatThrownBy(() -> more.acquire(Duration.ofHours(1)))
+                .isInstanceOf(LimitExceededException.class)
+                .hasMessageContaining("claims per session");
         many.unlock();
     }
 
