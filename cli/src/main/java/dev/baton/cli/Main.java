@@ -5,10 +5,12 @@ import dev.baton.cli.common.Logging;
 import dev.baton.cli.demo.DemoCommand;
 import dev.baton.cli.inspect.DoctorCommand;
 import dev.baton.cli.inspect.LsCommand;
+import dev.baton.cli.inspect.ResetCommand;
 import dev.baton.cli.inspect.RevokeCommand;
 import dev.baton.cli.inspect.ShowCommand;
 import dev.baton.cli.inspect.TopCommand;
 import dev.baton.cli.run.RunCommand;
+import dev.baton.support.AsyncLogger;
 import dev.baton.support.Durations;
 import dev.baton.terminal.Terminal;
 import java.time.Duration;
@@ -39,6 +41,7 @@ import picocli.CommandLine.TypeConversionException;
             ShowCommand.class,
             TopCommand.class,
             RevokeCommand.class,
+            ResetCommand.class,
             DoctorCommand.class,
             DemoCommand.class,
             CompletionCommand.class,
@@ -57,7 +60,8 @@ public final class Main implements IVersionProvider {
     public static void main(String[] args) {
         Logging.showOnlyBaton();
         int status = execute(args);
-        // A script must not take cut-off output for the whole of it.
+        AsyncLogger.flush(Duration.ofSeconds(1));
+        // A script must not mistake a part of the output for all of it.
         boolean cutOff = Terminal.OUT.checkError();
         System.exit(cutOff && status == 0 ? Failure.FAILED : status);
     }

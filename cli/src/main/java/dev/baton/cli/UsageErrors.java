@@ -7,16 +7,16 @@ import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** Turns picocli's complaints into one line. */
+/** Turns picocli's usage errors into one line. */
 final class UsageErrors {
     private static final Pattern URI = Pattern.compile("(?i)://|jdbc:|password=|:[^@]{0,256}@");
     private static final Pattern OPTION_WITH_VALUE = Pattern.compile("^--?[\\w-]+=");
 
     private UsageErrors() {}
 
-    /** picocli quotes the arguments that it could not place, and a misplaced URI may hold a password. */
+    /** picocli quotes the arguments that it could not place. A mistyped URI may have a password anywhere, so all of it is hidden. */
     static int report(ParameterException problem, String[] args) {
-        String message = complaint(problem);
+        String message = describe(problem);
         for (String arg : args) {
             String value = OPTION_WITH_VALUE.matcher(arg).replaceFirst("");
             if (looksLikeUri(value)) {
@@ -29,7 +29,7 @@ final class UsageErrors {
     }
 
     /** What follows an unknown option is left out: it may be the value of a {@code --password}. */
-    private static String complaint(ParameterException problem) {
+    private static String describe(ParameterException problem) {
         return problem instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()
                 ? "Unknown option: '" + unmatched.getUnmatched().get(0) + "'"
                 : String.valueOf(problem.getMessage()).replaceFirst("^Error: ", "");

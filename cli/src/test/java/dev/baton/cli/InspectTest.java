@@ -48,13 +48,13 @@ class InspectTest {
     }
 
     @Test
-    void lsDoesNotLetAPatternPassForAnEmptyStore() {
+    void lsExplainsThatAPrefixIsNotAPattern() {
         Job ls = shell.baton("ls", "stock:*");
         assertThat(ls.exits(0) + ls.errors()).contains("leave out the *");
     }
 
     @Test
-    void escapesWhatCouldSteerATerminal() throws Exception {
+    void escapesControlCharacters() throws Exception {
         String name = "x\033]0;\n\u009b\u202e";
         baton.lock(name).acquire(Duration.ZERO);
         baton.lock("plain").acquire(Duration.ZERO);
@@ -99,7 +99,7 @@ class InspectTest {
     }
 
     @Test
-    void revokeAsksFirstAndSparesALaterHolder() throws Exception {
+    void revokeAsksFirstAndLeavesALaterHolderAlone() throws Exception {
         Hold first = baton.lock("n").acquire(Duration.ZERO);
         Job unanswered = shell.baton("revoke", "n");
         unanswered.process().closeInput();
@@ -117,6 +117,22 @@ class InspectTest {
         confirmed.process().send(" Yes\r");
         confirmed.exits(0);
         assertThat(baton.inspector().show("n").lock().holders()).allMatch(holder -> holder.revoked());
+    }
+
+    @Test
+    void resetAsksFirstAndDeletesAJobALatchAndACooldown() {
+        baton.job("n").runOncePer(Duration.ofDays(1), () -> {});
+        baton.latch("n", 3).countDown();
+        baton.cooldown("n", Duration.ofHours(1)).tryStart();
+
+        Job refused = shell.baton("reset", "n");
+        refused.process().send("n");
+        refused.exits(1);
+        assertThat(shell.baton("show", "n").exits(0)).contains("Last run: succeeded", "Latch: 2 of 3", "Cooldown: 59m");
+
+        assertThat(shell.baton("reset", "n", "--yes").exits(0)).hasLineCount(3);
+        assertThat(shell.baton("delete", "n").exits(0)).contains("nothing to delete");
+        assertThat(baton.job("n").runOncePer(Duration.ofDays(1), () -> {})).isTrue();
     }
 
     private boolean isRevoked() {

@@ -53,12 +53,13 @@ class RedisOperationsTest {
     }
 
     @Test
-    void doctorEndsWithARealLockAndFindsEviction() {
+    void doctorShowsTheLocationEndsWithARealLockAndWarnsOfEviction() {
         String healthy = shell.baton("doctor").exits(0);
+        assertThat(healthy).containsPattern("location +Redis at " + redis.address() + ", database 0");
         assertThat(healthy).contains("version", "round", "clock").containsPattern("ok +acquire and release.*\n$");
 
         redis.call("CONFIG", "SET", "maxmemory", "100mb", "maxmemory-policy", "allkeys-lru");
-        assertThat(shell.baton("doctor").exits(1)).containsPattern("error +eviction.*\n +-> ");
+        assertThat(shell.baton("doctor").exits(0)).containsPattern("warning +eviction.*\n +-> ");
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.baton.JobRun;
 import dev.baton.cli.Shell.Job;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.time.Instant;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -94,8 +95,22 @@ class RunTest {
         assertThat(shell.baton(line).exits(3)).isEqualTo("ran\n");
 
         Job again = shell.baton(line);
-        assertThat(again.exits(0) + again.errors()).isEmpty();
+        assertThat(again.exits(0)).isEmpty();
+        assertThat(again.errors())
+                .hasLineCount(1)
+                .contains("Skipped \"n\", because it has already been started", "The last run: failed");
+        Job quiet = shell.baton("run", "n", "--once-per", "1h", "--quiet", "--", "echo", "ran");
+        assertThat(quiet.exits(0) + quiet.errors()).isEmpty();
         assertThat(baton.job("n").lastRun().orElseThrow().outcome()).isEqualTo(JobRun.Outcome.FAILED);
+    }
+
+    @Test
+    void aDailyCommandRunsOnTheDayThatHas23Hours() {
+        baton.job("n").runOnce(Instant.now().minus(Duration.ofHours(23)), () -> {});
+        String[] line = {"run", "n", "--once-per", "1d", "--", "echo", "ran"};
+
+        assertThat(shell.baton(line).exits(0)).isEqualTo("ran\n");
+        assertThat(shell.baton(line).exits(0)).isEmpty();
     }
 
     @Test

@@ -44,11 +44,6 @@ public final class Terminal {
         return outIsScreen() && System.getenv().getOrDefault("NO_COLOR", "").isEmpty();
     }
 
-    /** Writes one line to stderr, whatever the message holds. */
-    public static void note(String message) {
-        ERR.println("baton: " + oneLine(message));
-    }
-
     /** Makes a message of any origin safe to print as one line. */
     public static String oneLine(String message) {
         return printable(message.lines().map(String::strip).collect(Collectors.joining(" ")));

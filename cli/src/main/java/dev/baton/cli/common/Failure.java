@@ -4,7 +4,7 @@ import dev.baton.CapacityMismatchException;
 import dev.baton.LockLostException;
 import dev.baton.LockTimeoutException;
 import dev.baton.StoreException;
-import dev.baton.terminal.Terminal;
+import dev.baton.support.Names;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a subcommand with an exit status, and with one line on stderr if it has a message. */
@@ -31,14 +31,20 @@ public final class Failure extends RuntimeException {
         if (problem instanceof Failure failure) {
             return failure;
         }
+        if (problem instanceof LockTimeoutException busy) {
+            return new Failure(
+                    BUSY,
+                    busy.getMessage()
+                            + busy.holder()
+                                    .map(holder -> ". Its holder is " + Names.escape(Formats.process(holder)))
+                                    .orElse(""));
+        }
         int status = statusOf(problem);
         return new Failure(status, status == UNEXPECTED ? problem.toString() : problem.getMessage());
     }
 
     private static int statusOf(Throwable problem) {
-        if (problem instanceof LockTimeoutException) {
-            return BUSY;
-        }
+
         if (problem instanceof LockLostException) {
             return LOST;
         }
@@ -54,7 +60,7 @@ public final class Failure extends RuntimeException {
     /** Prints the message, if there is one, and returns the status. */
     public int report() {
         if (getMessage() != null) {
-            Terminal.note(getMessage());
+            Messages.print(getMessage());
         }
         return status;
     }

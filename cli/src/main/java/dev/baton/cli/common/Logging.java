@@ -1,13 +1,12 @@
 package dev.baton.cli.common;
 
-import dev.baton.terminal.Terminal;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogManager;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 
-/** Silences the drivers, whose logs are noisy and may quote a URI. SLF4J is bound to java.util.logging. */
+/** Hides the logs of the drivers, which are noisy and may quote a URI. SLF4J is bound to java.util.logging. */
 public final class Logging {
     // A logger forgets its settings once nothing refers to it.
     private static final Logger BATON = Logger.getLogger("dev.baton");
@@ -20,14 +19,14 @@ public final class Logging {
         Logger.getLogger("").setLevel(Level.OFF);
     }
 
-    /** Shows Baton's own messages, such as that it waits for a store's guard, as one line each. */
+    /** Shows Baton's own warnings, such as the one about waiting for a store's guard, as one line each. */
     public static void showOnlyBaton() {
         silence();
-        BATON.setLevel(Level.INFO);
+        BATON.setLevel(Level.WARNING);
         BATON.addHandler(new Handler() {
             @Override
             public void publish(LogRecord entry) {
-                Terminal.note(entry.getMessage());
+                Messages.print(entry.getMessage());
             }
 
             @Override

@@ -3,7 +3,6 @@ package dev.baton.cli.common;
 import dev.baton.Baton;
 import dev.baton.BatonBuilder;
 import dev.baton.inspect.Inspector;
-import dev.baton.terminal.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,8 +36,9 @@ public final class StoreOptions {
                 .or(() -> Optional.ofNullable(System.getenv("BATON_STORE")).filter(value -> !value.isBlank()));
         if (chosen.isPresent() && IN_MEMORY.matcher(chosen.get().strip()).lookingAt()) {
             throw new Failure(
-                    Failure.USAGE, "An in-memory store is private to one process: give a server or a SQLite file");
+                    Failure.USAGE, "An in-memory store is private to one process. Give a server or a SQLite file");
         }
+        chosen.ifPresent(Messages::hidePasswordsOf);
         return chosen;
     }
 
@@ -48,16 +48,20 @@ public final class StoreOptions {
 
     /** Returns a builder for the chosen store, or else for the user's own SQLite file, with a note that says so. */
     public BatonBuilder builder(LeaseOption lease) {
-        return complete(Baton.builder().lease(lease.lease()));
+        return withStore(Baton.builder().lease(lease.lease()));
     }
 
-    /** Connects only to look. */
-    public Inspector inspect() {
-        return complete(Baton.builder()).inspect();
+    public BatonBuilder builder() {
+        return withStore(Baton.builder());
     }
 
-    private BatonBuilder complete(BatonBuilder builder) {
+    private BatonBuilder withStore(BatonBuilder builder) {
         return builder.namespace(namespace).store(chosenUri().orElseGet(StoreOptions::localStore));
+    }
+
+    /** Connects without writing anything. */
+    public Inspector inspect() {
+        return builder().inspect();
     }
 
     /** Returns the URI of a SQLite file, whatever characters its path has. */
@@ -73,10 +77,10 @@ public final class StoreOptions {
         }
         try {
             Path file = Files.createDirectories(state.resolve("baton")).resolve("locks.db");
-            Terminal.note("No --store or BATON_STORE: using " + file + ", whose locks cover this machine only");
+            Messages.print("No --store or BATON_STORE: using " + file + ", whose locks cover this machine only");
             return sqlite(file);
         } catch (IOException e) {
-            throw new Failure(Failure.UNAVAILABLE, "Cannot create the local store, so give --store: " + e);
+            throw new Failure(Failure.UNAVAILABLE, "Cannot create the local store (" + e + "). Give --store");
         }
     }
 }

@@ -16,7 +16,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The same sale twice, by the same processes: without a lock, and with one. */
+/** Runs the same sale twice with the same processes: first without a lock, and then with one. */
 @Command(
         name = "demo",
         description = {
@@ -50,50 +50,50 @@ public final class DemoCommand implements Callable<Integer> {
         requireWithin("--stock", stock, 1_000_000);
         requireWithin("--processes", processes, 32);
         requireWithin("--threads", threads, 256);
-        try (Crew crew = new Crew()) {
-            prepare(crew);
-            Result unlocked = sale(crew, Mode.UNLOCKED);
-            Result locked = sale(crew, Mode.LOCKED);
+        try (WorkerProcesses workers = new WorkerProcesses()) {
+            prepare(workers);
+            Result unlocked = sale(workers, Mode.UNLOCKED);
+            Result locked = sale(workers, Mode.LOCKED);
             print(new Report(locked.soldExactly(stock), stock, processes, threads, unlocked, locked));
             return locked.soldExactly(stock) ? 0 : Failure.FAILED;
         }
     }
 
-    private void prepare(Crew crew) throws IOException, InterruptedException {
+    private void prepare(WorkerProcesses workers) throws IOException, InterruptedException {
         Optional<String> chosen = store.chosenUri();
         Worker.Setup setup = new Worker.Setup(
-                chosen.orElseGet(() -> StoreOptions.sqlite(crew.directory().resolve("locks.db"))),
+                chosen.orElseGet(() -> StoreOptions.sqlite(workers.directory().resolve("locks.db"))),
                 store.namespace(),
                 lease.lease().toMillis(),
                 "baton-demo:" + UUID.randomUUID(),
-                crew.directory().toString(),
+                workers.directory().toString(),
                 threads);
-        // Connecting here first reports a wrong URI, or the wait for a guard, once instead of once a worker.
+        // Connecting here first reports a wrong URI, or the wait for a guard, once, and not for each worker.
         setup.builder().connect().close();
         Terminal.ERR.printf(
                 "Selling a stock of %s from %d x %d threads in separate JVMs, with the lock in %s%n",
                 Result.count(stock), processes, threads, chosen.isPresent() ? "your store" : "a temporary SQLite file");
         for (int i = 0; i < processes; i++) {
-            crew.hire();
+            workers.startOne();
         }
-        crew.tellAll(new Gson().toJson(setup));
-        while (!crew.awaitAnswers()) {
+        workers.sendToAll(new Gson().toJson(setup));
+        while (!workers.awaitAnswers()) {
             // Selling starts only when all are connected, so that they really compete.
         }
     }
 
-    private Result sale(Crew crew, Mode mode) throws IOException, InterruptedException {
-        try (Shelf shelf = new Shelf(crew.directory(), mode);
+    private Result sale(WorkerProcesses workers, Mode mode) throws IOException, InterruptedException {
+        try (StockFiles files = new StockFiles(workers.directory(), mode);
                 ProgressBar progress = new ProgressBar(mode.label, stock)) {
-            shelf.setLeft(stock);
+            files.setLeft(stock);
             long start = System.nanoTime();
-            crew.tellAll(mode.name());
+            workers.sendToAll(mode.name());
             do {
                 progress.show(
-                        stock - shelf.left(),
-                        Result.count(shelf.sold()) + " sold, " + Result.count(shelf.left()) + " left");
-            } while (!crew.awaitAnswers());
-            return Result.of(shelf, stock, System.nanoTime() - start);
+                        stock - files.left(),
+                        Result.count(files.sold()) + " sold, " + Result.count(files.left()) + " left");
+            } while (!workers.awaitAnswers());
+            return Result.of(files, stock, System.nanoTime() - start);
         }
     }
 

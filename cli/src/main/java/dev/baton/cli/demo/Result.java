@@ -7,14 +7,14 @@ import java.util.Locale;
 
 /** What one sale did, read from its files. */
 record Result(long sold, int left, long oversold, long ordersPerSecond, double p99WaitMillis) {
-    static Result of(Shelf shelf, int stock, long nanos) throws IOException {
-        long sold = shelf.sold();
+    static Result of(StockFiles files, int stock, long nanos) throws IOException {
+        long sold = files.sold();
         return new Result(
                 sold,
-                shelf.left(),
+                files.left(),
                 Math.max(0, sold - stock),
                 Math.round(sold * 1e9 / nanos),
-                Math.round(shelf.p99WaitNanos() / 1e4) / 100.0);
+                Math.round(files.p99WaitNanos() / 1e4) / 100.0);
     }
 
     static Table table() {

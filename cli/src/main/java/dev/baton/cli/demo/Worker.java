@@ -8,8 +8,8 @@ import dev.baton.BatonBuilder;
 import dev.baton.DistributedLock;
 import dev.baton.cli.common.Failure;
 import dev.baton.cli.common.Logging;
+import dev.baton.cli.common.Messages;
 import dev.baton.support.Threads;
-import dev.baton.terminal.Terminal;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -21,11 +21,11 @@ import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.Executors;
 
 /**
- * One selling process. It reads its {@link Setup} and then one {@link Mode} a line, and answers each with an exit status
+ * One selling process. It reads its {@link Setup} and then one {@link Mode} on each line. It answers each line with an exit status
  * and, if that is not 0, a message. It ends with its input, so it never outlives the demo.
  */
 final class Worker {
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration LOCK_WAIT = Duration.ofMinutes(1);
 
     /** Sent over stdin, because a command line would show the URI's password to every user of the machine. */
     record Setup(String uri, String namespace, long leaseMillis, String lock, String directory, int threads) {
@@ -58,6 +58,7 @@ final class Worker {
         }
         try {
             Setup setup = new Gson().fromJson(first, Setup.class);
+            Messages.hidePasswordsOf(setup.uri());
             Baton baton = setup.builder().connect();
             // On Ctrl-C too, this withdraws the claims, so that nothing stays in the store.
             Runtime.getRuntime().addShutdownHook(new Thread(baton::close));
@@ -75,9 +76,9 @@ final class Worker {
     }
 
     private void sale(Mode mode) {
-        try (Shelf shelf = new Shelf(Path.of(setup.directory()), mode)) {
+        try (StockFiles files = new StockFiles(Path.of(setup.directory()), mode)) {
             for (int i = 0; i < setup.threads(); i++) {
-                sellers.submit(() -> sellOut(shelf, mode));
+                sellers.submit(() -> sellOut(files, mode));
             }
             for (int i = 0; i < setup.threads(); i++) {
                 sellers.take().get();
@@ -90,19 +91,19 @@ final class Worker {
         }
     }
 
-    private boolean sellOut(Shelf shelf, Mode mode) throws IOException, InterruptedException {
+    private boolean sellOut(StockFiles files, Mode mode) throws IOException, InterruptedException {
         boolean sold = true;
         while (sold) {
             long asked = System.nanoTime();
             sold = mode == Mode.LOCKED
-                    ? lock.call(PATIENCE, hold -> shelf.sell(System.nanoTime() - asked))
-                    : shelf.sell(0);
+                    ? lock.call(LOCK_WAIT, hold -> files.sell(System.nanoTime() - asked))
+                    : files.sell(0);
         }
         return true;
     }
 
     private static void answer(Throwable problem) {
         Failure failure = Failure.of(problem);
-        System.out.println(failure.status() + " " + Terminal.oneLine(String.valueOf(failure.getMessage())));
+        System.out.println(failure.status() + " " + Messages.clean(String.valueOf(failure.getMessage())));
     }
 }

@@ -5,8 +5,10 @@ import dev.baton.BatonBuilder;
 import dev.baton.BatonException;
 import dev.baton.StoreException;
 import dev.baton.cli.common.Failure;
+import dev.baton.cli.common.Formats;
 import dev.baton.cli.common.Json;
 import dev.baton.cli.common.LeaseOption;
+import dev.baton.cli.common.Messages;
 import dev.baton.cli.common.StoreOptions;
 import dev.baton.inspect.Finding;
 import dev.baton.inspect.Finding.Severity;
@@ -23,11 +25,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The store's own findings, and then the proof: a real acquire and release. */
+/** Prints the store's own findings, and then tests the store with a real lock. */
 @Command(
         name = "doctor",
         description = {
-            "Check that a store is fit for locks, and say what to change.",
+            "Show where a store keeps its locks, check it, and say what to change.",
             "It ends by taking and releasing a lock of its own, which sets the store up if nothing has yet."
         },
         exitCodeListHeading = "%nExit status:%n",
@@ -73,7 +75,7 @@ public final class DoctorCommand implements Callable<Integer> {
             add(Finding.error(
                     "reachability",
                     String.valueOf(e.getMessage()),
-                    "Check the URI's address and credentials, that the server runs, and that no firewall is between."));
+                    "Check the URI's address and credentials, that the server runs, and that no firewall blocks it."));
             return false;
         }
     }
@@ -86,11 +88,11 @@ public final class DoctorCommand implements Callable<Integer> {
                     .close();
             return Finding.ok(TRIAL, "took " + Durations.format(Duration.ofNanos(System.nanoTime() - start)));
         } catch (BatonException e) {
-            return Finding.error(TRIAL, String.valueOf(e.getMessage()), "Locks do not work until this is put right.");
+            return Finding.error(TRIAL, String.valueOf(e.getMessage()), "Locks do not work until this is fixed.");
         }
     }
 
-    /** Prints at once, because the trial may first have to wait out a guard. */
+    /** Prints at once, because the test lock may first have to wait for the end of a pause. */
     private void add(Finding finding) {
         findings.add(finding);
         if (json) {
@@ -101,10 +103,10 @@ public final class DoctorCommand implements Callable<Integer> {
             case WARNING -> Style.YELLOW;
             case ERROR -> Style.RED;
         };
-        String severity = style.apply(String.format("%-8s", Views.word(finding.severity())));
-        Terminal.OUT.printf("%s %-20s %s%n", severity, finding.check(), Terminal.oneLine(finding.detail()));
+        String severity = style.apply(String.format("%-8s", Formats.word(finding.severity())));
+        Terminal.OUT.printf("%s %-20s %s%n", severity, finding.check(), Messages.clean(finding.detail()));
         if (!finding.advice().isEmpty()) {
-            Terminal.OUT.printf("%29s %s%n", "->", Terminal.oneLine(finding.advice()));
+            Terminal.OUT.printf("%29s %s%n", "->", Messages.clean(finding.advice()));
         }
         Terminal.OUT.flush();
     }

@@ -1,7 +1,9 @@
 package dev.baton.cli.inspect;
 
 import dev.baton.cli.common.Failure;
+import dev.baton.cli.common.Formats;
 import dev.baton.cli.common.Json;
+import dev.baton.cli.common.Messages;
 import dev.baton.cli.common.StoreOptions;
 import dev.baton.inspect.Inspector;
 import dev.baton.inspect.JobInfo;
@@ -56,7 +58,7 @@ public final class LsCommand implements Runnable {
     }
 
     private void printTables(Inspector inspector) {
-        printTable(Views.lockTable(), inspector.locks(prefix), LockInfo::name, Views::addLock);
+        printTable(Formats.lockTable(), inspector.locks(prefix), LockInfo::name, Formats::addLock);
         printTable(
                 new Table("LATCH", "REMAINING"),
                 inspector.latches(prefix),
@@ -66,11 +68,11 @@ public final class LsCommand implements Runnable {
                 new Table("JOB", "LAST RUN"),
                 inspector.jobs(prefix),
                 JobInfo::name,
-                (table, job) -> table.add(Style.PLAIN, job.name(), Views.run(job.lastRun())));
+                (table, job) -> table.add(Style.PLAIN, job.name(), Formats.run(job.lastRun())));
         if (!printedAny) {
-            Terminal.note("No locks, latches or jobs" + (prefix.isEmpty() ? "" : " with that prefix")
+            Messages.print("No locks, latches or jobs" + (prefix.isEmpty() ? "" : " with that prefix")
                     + " in the namespace " + store.namespace()
-                    + (prefix.endsWith("*") ? ". A prefix is no pattern: leave out the *" : ""));
+                    + (prefix.endsWith("*") ? ". A prefix is not a pattern: leave out the *" : ""));
         }
     }
 
@@ -106,7 +108,7 @@ public final class LsCommand implements Runnable {
             print.accept(batch);
             batch.clear();
             if (Terminal.OUT.checkError()) {
-                throw new Failure(Failure.FAILED, null); // The reader has gone, as head(1) does.
+                throw new Failure(Failure.FAILED, null); // The reader has closed the pipe, as head(1) does.
             }
         };
         items.forEach(item -> {

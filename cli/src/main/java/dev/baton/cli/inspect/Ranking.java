@@ -1,5 +1,6 @@
 package dev.baton.cli.inspect;
 
+import dev.baton.cli.common.Formats;
 import dev.baton.inspect.LockInfo;
 import dev.baton.terminal.Table;
 import java.time.Instant;
@@ -12,11 +13,11 @@ import java.util.PriorityQueue;
 /** The totals of all locks, and as many of those with the longest waits as fit a screen. */
 final class Ranking {
     private static final int HEADING_LINES = 3;
-    private static final Comparator<LockInfo> BY_URGENCY = Comparator.comparing(Views::longestWait)
-            .thenComparingLong(Views::waitingThreads)
-            .thenComparing(lock -> Views.oldest(lock.holders()));
+    private static final Comparator<LockInfo> BY_WAIT = Comparator.comparing(Formats::longestWait)
+            .thenComparingLong(Formats::waitingThreads)
+            .thenComparing(lock -> Formats.oldest(lock.holders()));
 
-    private final PriorityQueue<LockInfo> kept = new PriorityQueue<>(BY_URGENCY);
+    private final PriorityQueue<LockInfo> kept = new PriorityQueue<>(BY_WAIT);
     private final int rows;
     private long names;
     private long holders;
@@ -29,7 +30,7 @@ final class Ranking {
     void add(LockInfo lock) {
         names++;
         holders += lock.holders().size();
-        waiting += Views.waitingThreads(lock);
+        waiting += Formats.waitingThreads(lock);
         kept.add(lock);
         if (kept.size() > rows) {
             kept.remove();
@@ -37,13 +38,13 @@ final class Ranking {
     }
 
     List<String> lines() {
-        Table table = Views.lockTable();
-        kept.stream().sorted(BY_URGENCY.reversed()).forEach(lock -> Views.addLock(table, lock));
+        Table table = Formats.lockTable();
+        kept.stream().sorted(BY_WAIT.reversed()).forEach(lock -> Formats.addLock(table, lock));
         List<String> lines = new ArrayList<>();
         lines.add(String.format(
                 Locale.ROOT,
                 "%s   names: %,d   holders: %,d   waiting: %,d%s",
-                Views.instant(Instant.now()),
+                Formats.instant(Instant.now()),
                 names,
                 holders,
                 waiting,

@@ -31,7 +31,8 @@ final class Screen implements AutoCloseable {
 
     synchronized void draw(List<String> lines) {
         if (!closed) {
-            // A cut line's last character lands in the last column, so each ends in a space.
+            // When the terminal cuts a line, it shows the last character in the last column. So each line ends in a
+            // space.
             write("\033[H\033[2K" + String.join(" \n\033[2K", lines) + " \033[J");
         }
     }

@@ -3,6 +3,7 @@ package dev.baton.cli.inspect;
 import dev.baton.StoreException;
 import dev.baton.cli.common.Failure;
 import dev.baton.cli.common.Logging;
+import dev.baton.cli.common.Messages;
 import dev.baton.cli.common.StoreOptions;
 import dev.baton.inspect.Inspector;
 import dev.baton.terminal.Style;
@@ -16,7 +17,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The live view. */
+/** Redraws the locks with the longest waits. */
 @Command(
         name = "top",
         description = {"Watch the locks, longest waits first.", "Press q to leave. In a pipe, it prints once."},
@@ -27,7 +28,7 @@ public final class TopCommand implements Callable<Integer> {
     @Parameters(arity = "0..1", paramLabel = "PREFIX", description = "Watch only the names that start with this.")
     private String prefix = "";
 
-    @Option(names = "--interval", paramLabel = "DURATION", description = "The pause between looks. Default: 1s.")
+    @Option(names = "--interval", paramLabel = "DURATION", description = "The time between updates. Default: 1s.")
     private Duration interval = Duration.ofSeconds(1);
 
     @Mixin
@@ -40,30 +41,29 @@ public final class TopCommand implements Callable<Integer> {
         }
         try (Inspector inspector = store.inspect()) {
             if (!Terminal.outIsScreen()) {
-                look(inspector, LINES_IN_A_PIPE).forEach(Terminal.OUT::println);
+                lines(inspector, LINES_IN_A_PIPE).forEach(Terminal.OUT::println);
                 return 0;
             }
             Logging.silence();
             try (Screen screen = new Screen()) {
                 do {
-                    screen.draw(lookOrExplain(inspector, screen.height()));
+                    screen.draw(linesOrError(inspector, screen.height()));
                 } while (!screen.awaitQuit(interval));
             }
         }
         return 0;
     }
 
-    /** An outage is when an operator watches, so the view stays open through it. */
-    private List<String> lookOrExplain(Inspector inspector, int height) {
+    /** Operators watch most during an outage, so the view stays open then. */
+    private List<String> linesOrError(Inspector inspector, int height) {
         try {
-            return look(inspector, height);
+            return lines(inspector, height);
         } catch (StoreException e) {
-            return List.of(
-                    Style.RED.apply("No answer; trying again"), Terminal.oneLine(String.valueOf(e.getMessage())));
+            return List.of(Style.RED.apply("No answer; trying again"), Messages.clean(String.valueOf(e.getMessage())));
         }
     }
 
-    private List<String> look(Inspector inspector, int height) {
+    private List<String> lines(Inspector inspector, int height) {
         Ranking ranking = new Ranking(height);
         inspector.locks(prefix).forEach(ranking::add);
         return ranking.lines();

@@ -6,7 +6,7 @@ import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 
-/** The JDK's only way to handle a signal, {@code sun.misc.Signal}. Naming it in code draws a warning that nothing turns off. */
+/** The JDK's only way to handle a signal, {@code sun.misc.Signal}. Using it directly causes a compiler warning that cannot be suppressed. */
 final class PosixSignal {
     final String name;
     final int number;
@@ -24,7 +24,7 @@ final class PosixSignal {
         this.number = (Integer) type.getMethod("getNumber").invoke(signal);
     }
 
-    /** Runs the action on a new thread each time. A signal that came ignored, as under nohup, stays ignored. */
+    /** Runs the action on a new thread each time. A signal that was already ignored, as under nohup, stays ignored. */
     void onEach(Runnable action) throws ReflectiveOperationException {
         MethodHandle run = MethodHandles.publicLookup()
                 .findVirtual(Runnable.class, "run", MethodType.methodType(void.class))
@@ -38,7 +38,7 @@ final class PosixSignal {
     }
 
     /** Ends this process as if it had never handled the signal. */
-    void dieOf() throws ReflectiveOperationException, IOException {
+    void exitWith() throws ReflectiveOperationException, IOException {
         handle(handlerType.getField("SIG_DFL").get(null));
         sendTo(ProcessHandle.current().pid());
     }

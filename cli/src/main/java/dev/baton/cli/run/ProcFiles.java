@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** What Linux tells about a process beyond {@link ProcessHandle}. All is empty elsewhere, or if it may not be read. */
+/** What Linux tells about a process beyond {@link ProcessHandle}. Everything is empty on other systems, or if it may not be read. */
 record ProcFiles(long pid) {
     boolean hasVariable(String name) {
         return ("\0" + read("environ")).contains("\0" + name + "=");
@@ -20,7 +20,7 @@ record ProcFiles(long pid) {
         }
     }
 
-    /** A zombie counts as alive to Java, for as long as its parent is frozen or does not care. */
+    /** A zombie counts as alive to Java, until its parent collects its exit status. */
     boolean isZombie() {
         // A process whose first thread has ended shows as a zombie too, while its other threads run on.
         return stat(3).equals("Z") && stat(20).equals("1");

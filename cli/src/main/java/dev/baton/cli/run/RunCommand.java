@@ -3,14 +3,17 @@ package dev.baton.cli.run;
 import dev.baton.Baton;
 import dev.baton.BatonBuilder;
 import dev.baton.Hold;
+import dev.baton.Job;
+import dev.baton.JobResult;
 import dev.baton.LockLostException;
 import dev.baton.cli.common.Failure;
+import dev.baton.cli.common.Formats;
 import dev.baton.cli.common.LeaseOption;
 import dev.baton.cli.common.Logging;
+import dev.baton.cli.common.Messages;
 import dev.baton.cli.common.StoreOptions;
 import dev.baton.support.Durations;
 import dev.baton.support.Names;
-import dev.baton.terminal.Terminal;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
@@ -29,7 +32,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** flock(1) across machines. */
+/** Runs a command under a lock, as flock(1) does, but across machines. */
 @Command(
         name = "run",
         customSynopsis = "baton run NAME [OPTIONS] -- COMMAND [ARGUMENT...]",
@@ -59,7 +62,7 @@ public final class RunCommand implements Callable<Integer> {
     @Parameters(
             index = "1..*",
             paramLabel = "COMMAND",
-            parameterConsumer = AllTheRest.class,
+            parameterConsumer = RemainingArguments.class,
             description = "The program and its arguments; not shell code.")
     private List<String> words = new ArrayList<>();
 
@@ -78,8 +81,14 @@ public final class RunCommand implements Callable<Integer> {
     @Option(
             names = "--once-per",
             paramLabel = "DURATION",
-            description = "Do nothing, and exit 0, if it is running or has started within this long, on any machine.")
+            description =
+                    "Skip the command, and exit 0, if any machine runs it now or has started it within this time.")
     private @Nullable Duration period;
+
+    @Option(
+            names = {"-q", "--quiet"},
+            description = "Do not report an ordinary skip of --once-per, so that cron sends no mail.")
+    private boolean quiet;
 
     @Mixin
     private final StoreOptions store = new StoreOptions();
@@ -90,8 +99,8 @@ public final class RunCommand implements Callable<Integer> {
     @Spec
     private CommandSpec spec;
 
-    /** With the {@code --} forgotten, picocli would take a command's {@code -h} for a call for help, and exit 0. */
-    static final class AllTheRest implements IParameterConsumer {
+    /** If the user forgets the {@code --}, picocli must not read the command's {@code -h} as its own option and exit 0. */
+    static final class RemainingArguments implements IParameterConsumer {
         @Override
         @SuppressWarnings("JdkObsolete") // The type is picocli's choice.
         public void consumeParameters(Stack<String> rest, ArgSpec parameter, CommandSpec command) {
@@ -111,7 +120,7 @@ public final class RunCommand implements Callable<Integer> {
         SignalRelay signals = SignalRelay.install();
         try (Supervisor supervisor = new Supervisor(command, signals);
                 Baton baton = builder.connect()) {
-            // An endless wait should say when it meets an outage. Any other ends with a line of its own.
+            // A wait without a limit logs any outage that it meets. Other waits end with an error message of their own.
             if (noWait || wait != null || period != null) {
                 Logging.silence();
             }
@@ -149,14 +158,20 @@ public final class RunCommand implements Callable<Integer> {
     }
 
     private void runOncePer(Duration period, Baton baton, Supervisor supervisor) {
-        boolean ran = baton.job(name).runOncePer(period, supervisor::run);
-        // Skipping is what most machines do, and cron would mail any output.
-        if (!ran && Terminal.errIsScreen() && !Thread.currentThread().isInterrupted()) {
-            Terminal.note("Skipped: " + Names.quote(name) + " is held, or has run within " + Durations.format(period));
+        Job job = baton.job(name);
+        JobResult result = job.tryRunPer(period, supervisor::run);
+        // On all machines but one, a skip is the usual result. Any other reason may mean that the run is missed
+        // everywhere.
+        boolean usual = result == JobResult.ALREADY_RAN;
+        if (!result.ran() && result != JobResult.INTERRUPTED && !(quiet && usual)) {
+            String last = job.lastRun()
+                    .map(run -> ". The last run: " + Names.escape(Formats.run(run)))
+                    .orElse("");
+            Messages.print("Skipped " + Names.quote(name) + ", because " + result.description() + last);
         }
     }
 
-    /** Insists on the {@code --}, without which a forgotten or unquoted name would run the wrong program. */
+    /** Requires the {@code --}. Without it, a forgotten or unquoted name would run the wrong program. */
     private List<String> command() {
         // A name that starts with a dash follows a first "--", and picocli then takes the second for a word.
         List<String> command = words.indexOf("--") == 0 ? words.subList(1, words.size()) : words;
@@ -176,6 +191,7 @@ public final class RunCommand implements Callable<Integer> {
                 "Give only one of --shared, --permits and --once-per");
         require(permits == null || permits > 0, "--permits must be at least 1");
         require(period == null || period.toMillis() > 0, "--once-per must be at least 1ms");
+        require(period != null || !quiet, "--quiet goes only with --once-per");
         require(period == null || wait == null, "--once-per skips a run that is not due, so it takes no --wait");
     }
 

@@ -1,6 +1,6 @@
 package dev.baton.cli.run;
 
-import dev.baton.terminal.Terminal;
+import dev.baton.cli.common.Messages;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -10,20 +10,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * Makes a signal end the wait for the lock, and later reach the command exactly once.
  *
- * <p>Ctrl-C goes to the whole process group, so the command has it already, and many programs take a second one as the
- * order to skip their clean-up. Java does not say who sent a signal. An idle process in the same group stands witness
- * instead: if the signal killed it, the command had it too.
+ * <p>Ctrl-C goes to the whole process group, so the command has it already, and many programs take a second one as a
+ * request to skip their clean-up. Java does not say who sent a signal. So an idle process, the probe, runs in the
+ * same group. If the signal has killed the probe, the command has received it too.
  */
 final class SignalRelay {
     private static final List<String> RELAYED = List.of("HUP", "INT", "TERM", "USR1", "USR2", "ALRM");
     private static final int SIGNALLED = 128;
 
     private final Thread waiter = Thread.currentThread();
-    /** The numbers of the signals that have killed a witness. Handlers need not run in the order of their signals. */
-    private final Set<Integer> witnessed = new HashSet<>();
+    /** The numbers of the signals that have killed a probe. Handlers need not run in the order of their signals. */
+    private final Set<Integer> groupSignals = new HashSet<>();
 
     private @Nullable Process command;
-    private @Nullable Process witness;
+    private @Nullable Process probe;
     private @Nullable PosixSignal received;
 
     private SignalRelay() {}
@@ -43,7 +43,7 @@ final class SignalRelay {
         if (received != null) {
             throw new InterruptedException();
         }
-        witness = newWitness();
+        probe = startProbe();
         command = builder.start();
         return command;
     }
@@ -52,42 +52,42 @@ final class SignalRelay {
         return received != null && command == null;
     }
 
-    /** Returns the status to exit with, or dies of SIGINT: only that makes a calling shell leave its loop or script. */
+    /** Returns the status to exit with, or ends this process with SIGINT. Only that makes a calling shell leave its loop or script. */
     synchronized int exitStatus(int status) throws ReflectiveOperationException, IOException {
         PosixSignal interrupt = new PosixSignal("INT");
-        // The witness knows of a Ctrl-C even if its handler has not run yet.
-        boolean interrupted = (witness != null && hasHad(witness, interrupt))
+        // The probe knows of a Ctrl-C even if its handler has not run yet.
+        boolean interrupted = (probe != null && reachedGroup(probe, interrupt))
                 || (received != null && received.number == interrupt.number);
         int result = command == null && received != null ? SIGNALLED + received.number : status;
         if (interrupted && result == SIGNALLED + interrupt.number) {
-            interrupt.dieOf();
+            interrupt.exitWith();
         }
         return result;
     }
 
     private synchronized void receive(PosixSignal signal) {
         received = signal;
-        if (command == null || witness == null) {
+        if (command == null || probe == null) {
             waiter.interrupt();
             return;
         }
         try {
-            Process last = witness;
-            witness = newWitness();
-            boolean hasIt = hasHad(last, signal) && isInOurGroup(command);
+            Process last = probe;
+            probe = startProbe();
+            boolean hasIt = reachedGroup(last, signal) && isInOurGroup(command);
             if (!hasIt && command.isAlive()) {
                 signal.sendTo(command.pid());
             }
         } catch (IOException e) {
-            Terminal.note("Cannot pass on SIG" + signal.name + ": " + e);
+            Messages.print("Cannot pass on SIG" + signal.name + ": " + e);
         }
     }
 
-    /** Dismisses a witness, which exits with 0 unless a signal came first. */
-    private boolean hasHad(Process witness, PosixSignal signal) throws IOException {
-        witness.getOutputStream().close();
-        witnessed.add(witness.onExit().join().exitValue() - SIGNALLED);
-        return witnessed.remove(signal.number);
+    /** Ends a probe, and tells whether this signal had killed it before. A probe that got no signal exits with 0. */
+    private boolean reachedGroup(Process probe, PosixSignal signal) throws IOException {
+        probe.getOutputStream().close();
+        groupSignals.add(probe.onExit().join().exitValue() - SIGNALLED);
+        return groupSignals.remove(signal.number);
     }
 
     private static boolean isInOurGroup(Process process) {
@@ -95,7 +95,7 @@ final class SignalRelay {
         return ours.equals(new ProcFiles(process.pid()).processGroup());
     }
 
-    private static Process newWitness() throws IOException {
+    private static Process startProbe() throws IOException {
         return new ProcessBuilder("/bin/sh", "-c", "read -r _; exit 0").start();
     }
 }

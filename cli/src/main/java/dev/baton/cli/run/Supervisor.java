@@ -3,9 +3,9 @@ package dev.baton.cli.run;
 import dev.baton.Hold;
 import dev.baton.cli.common.Failure;
 import dev.baton.cli.common.Logging;
-import dev.baton.cli.common.Scratch;
-import dev.baton.cli.run.Watchdog.Verdict;
-import dev.baton.terminal.Terminal;
+import dev.baton.cli.common.Messages;
+import dev.baton.cli.common.TempDirectory;
+import dev.baton.cli.run.Watchdog.Outcome;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -13,26 +13,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
-/** Runs the command under a hold, and keeps the watchdog told how long that hold is valid. */
+/** Runs the command under a hold, and tells the watchdog for how long that hold is valid. */
 final class Supervisor implements AutoCloseable {
     private static final long TICK_MILLIS = 50;
     private static final long LONGEST_GRACE = TimeUnit.SECONDS.toNanos(5);
 
     private final List<String> command;
     private final SignalRelay signals;
-    private final Family family;
-    private final WatchdogLink watchdog;
+    private final ProcessTree tree;
+    private final WatchdogProcess watchdog;
 
     private long deadline = System.nanoTime();
     private long grace;
 
     /** Starts the watchdog, which gets ready while the caller connects and waits. */
     Supervisor(List<String> command, SignalRelay signals) throws IOException {
-        Scratch scratch = Scratch.create("baton-run-");
+        TempDirectory temp = TempDirectory.create("baton-run-");
         this.command = command;
         this.signals = signals;
-        this.family = new Family(scratch);
-        this.watchdog = new WatchdogLink(scratch);
+        this.tree = new ProcessTree(temp);
+        this.watchdog = new WatchdogProcess(temp);
     }
 
     /**
@@ -43,42 +43,42 @@ final class Supervisor implements AutoCloseable {
     void run(Hold hold) {
         Logging.silence(); // The terminal is the command's now.
         try {
-            ProcessBuilder founder = family.founder(command).inheritIO();
-            prepare(founder.environment(), hold);
+            ProcessBuilder builder = tree.prepare(command).inheritIO();
+            prepareEnvironment(builder.environment(), hold);
             watchdog.awaitReady();
             passOnDeadline(hold);
             if (!hold.isValid()) {
                 throw new Failure(Failure.LOST, "The lock was lost before the command could start");
             }
-            Process process = signals.start(founder);
-            family.adopt(process.pid());
+            Process process = signals.start(builder);
+            tree.setRoot(process.pid());
             watchdog.follow(process.pid());
 
-            Verdict verdict = supervise(process, hold);
-            if (verdict.complaint != null) {
-                throw new Failure(Failure.LOST, verdict.complaint);
+            Outcome outcome = supervise(process, hold);
+            if (outcome.error != null) {
+                throw new Failure(Failure.LOST, outcome.error);
             }
-            if (verdict == Verdict.STOPPED_LEFTOVERS) {
-                Terminal.note("Stopped processes that the command left running, before releasing the lock");
+            if (outcome == Outcome.STOPPED_LEFTOVERS) {
+                Messages.print("Stopped processes that the command left running, before releasing the lock");
             }
             int status = process.waitFor();
             if (status != 0) {
                 throw new Failure(status, null);
             }
         } catch (IOException e) {
-            family.kill();
+            tree.kill();
             throw new UncheckedIOException(e);
         } catch (InterruptedException e) {
-            family.kill();
+            tree.kill();
             throw new IllegalStateException("A signal came before the command started", e);
         }
     }
 
-    private Verdict supervise(Process process, Hold hold) throws IOException, InterruptedException {
+    private Outcome supervise(Process process, Hold hold) throws IOException, InterruptedException {
         boolean ended = false;
         for (long tick = 1; !watchdog.awaitExit(ended ? TICK_MILLIS : 0); tick++) {
             if (tick % (1000 / TICK_MILLIS) == 0) {
-                family.noteDescendants(); // What the watchdog has noted would end with it.
+                tree.noteDescendants(); // The watchdog's own list would be lost if it were killed.
             }
             if (!ended && process.waitFor(TICK_MILLIS, TimeUnit.MILLISECONDS)) {
                 ended = true;
@@ -86,15 +86,15 @@ final class Supervisor implements AutoCloseable {
             }
             passOnDeadline(hold);
             if (deadline - grace / 2 - System.nanoTime() < 0) {
-                family.kill(); // The watchdog is late; it may be the one that is frozen.
-                return Verdict.OUT_OF_TIME;
+                tree.kill(); // The watchdog is late; it may be frozen.
+                return Outcome.OUT_OF_TIME;
             }
         }
-        Verdict verdict = watchdog.verdict();
-        if (verdict == Verdict.UNGUARDED) {
-            family.kill();
+        Outcome outcome = watchdog.outcome();
+        if (outcome == Outcome.WATCHDOG_KILLED) {
+            tree.kill();
         }
-        return verdict;
+        return outcome;
     }
 
     private void passOnDeadline(Hold hold) {
@@ -111,8 +111,8 @@ final class Supervisor implements AutoCloseable {
         }
     }
 
-    /** Adds the token, and takes back what the launcher set for this JVM alone. */
-    private static void prepare(Map<String, String> environment, Hold hold) {
+    /** Adds the token, and removes what the launcher set for this JVM alone. */
+    private static void prepareEnvironment(Map<String, String> environment, Hold hold) {
         environment.put("BATON_TOKEN", Long.toString(hold.token()));
         environment.remove("_JAVA_SR_SIGNUM");
         String locale = environment.remove("BATON_CALLER_LC_ALL");

@@ -6,15 +6,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A private temporary directory without subdirectories. */
-public record Scratch(Path path) {
+public record TempDirectory(Path path) {
     /**
      * Creates one, and has the SQLite driver unpack its native library there: the driver removes that file only when
      * the JVM exits normally.
      */
-    public static Scratch create(String prefix) throws IOException {
+    public static TempDirectory create(String prefix) throws IOException {
         Path path = Files.createTempDirectory(prefix).toAbsolutePath();
         System.getProperties().putIfAbsent("org.sqlite.tmpdir", path.toString());
-        return new Scratch(path);
+        return new TempDirectory(path);
     }
 
     /** Deletes as much as it can. Several processes may do so at once. */

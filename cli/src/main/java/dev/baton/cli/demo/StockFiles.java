@@ -16,15 +16,15 @@ import java.nio.file.Path;
 import org.HdrHistogram.Histogram;
 
 /**
- * The shop's data, in two files that all processes share: the stock, and the orders. Orders are appended, which loses
- * none, so they tell what was really sold whatever became of the stock.
+ * The shop's data, in two files that all processes share: the stock, and the orders. Orders are only appended, so
+ * none is lost. They show what was really sold, even if the stock is wrong.
  */
-final class Shelf implements Closeable {
+final class StockFiles implements Closeable {
     private final Path ordersFile;
     private final FileChannel stock;
     private final FileChannel orders;
 
-    Shelf(Path directory, Mode mode) throws IOException {
+    StockFiles(Path directory, Mode mode) throws IOException {
         ordersFile = directory.resolve(mode + ".orders");
         stock = FileChannel.open(directory.resolve(mode + ".stock"), CREATE, READ, WRITE);
         orders = FileChannel.open(ordersFile, CREATE, APPEND);

@@ -3,7 +3,7 @@ package dev.baton.cli.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.cli.common.Failure;
-import dev.baton.cli.common.Scratch;
+import dev.baton.cli.common.TempDirectory;
 import dev.baton.support.Threads;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -16,24 +16,24 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 
-/** The {@link Worker} processes and their directory. Both are gone after closing, which Ctrl-C does too. */
-final class Crew implements AutoCloseable {
-    private final Scratch scratch = Scratch.create("baton-demo-");
+/** The {@link Worker} processes and their directory. Closing removes both, and so does Ctrl-C. */
+final class WorkerProcesses implements AutoCloseable {
+    private final TempDirectory temp = TempDirectory.create("baton-demo-");
     private final List<Process> workers = new ArrayList<>();
     private final List<PrintWriter> inputs = new ArrayList<>();
     private final BlockingQueue<String> answers = new LinkedBlockingQueue<>();
     private int unanswered;
     private boolean closed;
 
-    Crew() throws IOException {
+    WorkerProcesses() throws IOException {
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 
     Path directory() {
-        return scratch.path();
+        return temp.path();
     }
 
-    synchronized void hire() throws IOException {
+    synchronized void startOne() throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.add("-Dorg.sqlite.tmpdir=" + directory());
@@ -44,7 +44,7 @@ final class Crew implements AutoCloseable {
                 .start();
         workers.add(worker);
         inputs.add(new PrintWriter(worker.getOutputStream(), true, UTF_8));
-        Threads.daemons("crew").newThread(() -> listen(worker)).start();
+        Threads.daemons("workers").newThread(() -> listen(worker)).start();
     }
 
     private void listen(Process worker) {
@@ -53,11 +53,11 @@ final class Crew implements AutoCloseable {
             // The JVM itself may print here too, if it was given options that log.
             output.lines().filter(line -> line.matches("\\d{1,2}( .*)?")).forEach(answers::add);
         } finally {
-            answers.add(Failure.FAILED + " The worker with pid " + worker.pid() + " has ended before its time");
+            answers.add(Failure.FAILED + " The worker with pid " + worker.pid() + " has ended too early");
         }
     }
 
-    synchronized void tellAll(String line) {
+    synchronized void sendToAll(String line) {
         inputs.forEach(input -> input.println(line));
         unanswered = inputs.size();
     }
@@ -77,7 +77,7 @@ final class Crew implements AutoCloseable {
         return true;
     }
 
-    /** Ctrl-C reaches the workers too, and their last words may arrive just before this JVM notices it. */
+    /** Ctrl-C reaches the workers too, and their error messages may arrive just before this JVM notices it. */
     private boolean wasCancelled() throws InterruptedException {
         Thread.sleep(200);
         synchronized (this) {
@@ -95,6 +95,6 @@ final class Crew implements AutoCloseable {
                     .join()
                     .destroyForcibly();
         }
-        scratch.delete();
+        temp.delete();
     }
 }

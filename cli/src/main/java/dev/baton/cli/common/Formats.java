@@ -1,9 +1,10 @@
-package dev.baton.cli.inspect;
+package dev.baton.cli.common;
 
 import dev.baton.JobRun;
 import dev.baton.LockKind;
 import dev.baton.Owner;
 import dev.baton.inspect.ClaimInfo;
+import dev.baton.inspect.LatchInfo;
 import dev.baton.inspect.LockInfo;
 import dev.baton.terminal.Style;
 import dev.baton.terminal.Table;
@@ -15,23 +16,23 @@ import java.util.Locale;
 import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
-/** The wording that the subcommands share. Nothing that it returns is escaped yet. */
-final class Views {
-    private Views() {}
+/** How the subcommands write locks, runs and times. The caller must still escape what these methods return. */
+public final class Formats {
+    private Formats() {}
 
     /** Returns an empty table for {@link #addLock}. */
-    static Table lockTable() {
+    public static Table lockTable() {
         return new Table("NAME", "KIND", "HELD FOR", "WAITING", "LONGEST WAIT", "HOLDER");
     }
 
-    static void addLock(Table table, LockInfo lock) {
+    public static void addLock(Table table, LockInfo lock) {
         List<ClaimInfo> holders = lock.holders();
         boolean revoked = holders.stream().anyMatch(ClaimInfo::revoked);
         String others = holders.size() > 1 ? " and " + (holders.size() - 1) + " more" : "";
         table.add(
                 revoked ? Style.RED : waitingThreads(lock) == 0 ? Style.PLAIN : Style.YELLOW,
                 lock.name(),
-                claims(lock).findFirst().map(Views::kind).orElse("-"),
+                claims(lock).findFirst().map(Formats::kind).orElse("-"),
                 holders.isEmpty() ? "-" : time(oldest(holders)),
                 Long.toString(waitingThreads(lock)),
                 waitingThreads(lock) == 0 ? "-" : time(longestWait(lock)),
@@ -39,17 +40,17 @@ final class Views {
     }
 
     /** Counts each waiting claim, and the threads that queue behind any claim inside its process. */
-    static long waitingThreads(LockInfo lock) {
+    public static long waitingThreads(LockInfo lock) {
         return lock.waiters().size() + claims(lock).mapToLong(ClaimInfo::queued).sum();
     }
 
-    static Duration longestWait(LockInfo lock) {
+    public static Duration longestWait(LockInfo lock) {
         return claims(lock)
                 .map(ClaimInfo::queuedFor)
                 .reduce(oldest(lock.waiters()), BinaryOperator.maxBy(Duration::compareTo));
     }
 
-    static Duration oldest(List<ClaimInfo> claims) {
+    public static Duration oldest(List<ClaimInfo> claims) {
         return claims.stream().map(ClaimInfo::age).max(Duration::compareTo).orElse(Duration.ZERO);
     }
 
@@ -57,29 +58,33 @@ final class Views {
         return Stream.concat(lock.holders().stream(), lock.waiters().stream());
     }
 
-    static String kind(ClaimInfo claim) {
+    public static String kind(ClaimInfo claim) {
         return claim.kind() == LockKind.SEMAPHORE ? "semaphore of " + claim.capacity() : word(claim.kind());
     }
 
-    static String process(Owner owner) {
+    public static String process(Owner owner) {
         return owner.application() + " on " + owner.host() + ", pid " + owner.pid();
     }
 
-    static String run(JobRun run) {
+    public static String run(JobRun run) {
         return word(run.outcome()) + ", started " + instant(run.started()) + " for the tick " + instant(run.tick())
                 + " by " + process(run.runner());
     }
 
-    static String word(Enum<?> constant) {
+    public static String latch(LatchInfo latch) {
+        return latch.remaining() + " of " + latch.count() + " count-downs remain";
+    }
+
+    public static String word(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT);
     }
 
-    static String instant(Instant instant) {
+    public static String instant(Instant instant) {
         return instant.truncatedTo(ChronoUnit.SECONDS).toString();
     }
 
-    /** Writes a duration in at most two units, which is enough to compare ages at a glance. */
-    static String time(Duration time) {
+    /** Writes a duration in at most two units, which is enough to compare ages quickly. */
+    public static String time(Duration time) {
         if (time.toMinutes() < 1) {
             return String.format(Locale.ROOT, "%d.%ds", time.toSeconds(), time.toMillisPart() / 100);
         }

@@ -1,6 +1,6 @@
 package dev.baton.cli.run;
 
-import dev.baton.cli.common.Scratch;
+import dev.baton.cli.common.TempDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,13 +17,13 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The command and every process that stems from it.
+ * The command and all its descendants.
  *
- * <p>A process group would not do: the command must stay in the caller's to use the terminal, and a child can leave
- * one. Parentage is not enough either, because an orphan gets a new parent. So the command also gets two marks that its
- * descendants inherit, an environment variable and an open file, and a process that keeps either is found by it.
+ * <p>A process group cannot identify them. The command must stay in the caller's group to use the terminal, and a child
+ * can leave a group. Parent links are not enough either, because an orphan gets a new parent. So the command also gets two
+ * marks that its descendants inherit: an environment variable and an open file. A process that keeps either one is found.
  */
-final class Family {
+final class ProcessTree {
     private static final int DESCRIPTOR = 7;
     private static final long PAUSE = TimeUnit.MILLISECONDS.toNanos(20);
 
@@ -33,21 +33,21 @@ final class Family {
     /** Parents come first, so that a shell is stopped before it can react to the end of its child. */
     private final Set<ProcessHandle> members = new LinkedHashSet<>();
 
-    private @Nullable ProcessHandle founder;
+    private @Nullable ProcessHandle root;
 
-    Family(Scratch scratch) {
-        String id = scratch.path().getFileName().toString().replaceAll("\\D", "");
+    ProcessTree(TempDirectory temp) {
+        String id = temp.path().getFileName().toString().replaceAll("\\D", "");
         // Each run has a variable of its own, so that runs can be nested.
         variable = "BATON_RUN_" + id;
-        file = scratch.path().resolve(variable);
+        file = temp.path().resolve(variable);
     }
 
     /**
-     * Prepares the command, with both marks. It cannot start once the scratch directory is deleted, because the shell
+     * Prepares the command, with both marks. It cannot start once the temporary directory is deleted, because the shell
      * then fails to open the file. The shell only passes the words on, and never reads them as code.
      */
-    ProcessBuilder founder(List<String> command) throws IOException {
-        Files.createDirectories(file.getParent()); // A long wait may have outlasted the system's clean-up.
+    ProcessBuilder prepare(List<String> command) throws IOException {
+        Files.createDirectories(file.getParent()); // The system may have removed it during a long wait.
         Files.createFile(file);
         // Java 17 starts its children with SIGQUIT blocked, and dash unblocks all signals when it runs a program.
         String script = "/bin/sh -c :; exec " + DESCRIPTOR + "<\"$" + variable + "\" && exec \"$@\"";
@@ -58,9 +58,9 @@ final class Family {
         return builder;
     }
 
-    void adopt(long pid) {
+    void setRoot(long pid) {
         ProcessHandle.of(pid).ifPresent(process -> {
-            founder = process;
+            root = process;
             members.add(process);
         });
     }
@@ -68,8 +68,8 @@ final class Family {
     /** Remembers the command's present descendants, in case they lose both their parent and their marks. */
     void noteDescendants() {
         members.removeIf(member -> !member.isAlive());
-        if (founder != null && founder.isAlive()) {
-            founder.descendants().forEach(members::add);
+        if (root != null && root.isAlive()) {
+            root.descendants().forEach(members::add);
         }
     }
 
@@ -81,17 +81,17 @@ final class Family {
 
     /** Sends SIGKILL until none is left. That includes waiting for any that this user may not signal. */
     void kill() {
-        noteDescendants(); // Killing a parent cuts the way to its children.
+        noteDescendants(); // After a parent is killed, its children can no longer be found through it.
         members.forEach(ProcessHandle::destroyForcibly);
-        while (!isExtinct()) {
+        while (!hasEnded()) {
             members.forEach(ProcessHandle::destroyForcibly);
             LockSupport.parkNanos(PAUSE);
         }
     }
 
     /** Tells whether all have ended by this reading of {@link System#nanoTime}. */
-    boolean awaitExtinct(long until) {
-        while (!isExtinct()) {
+    boolean awaitEnd(long until) {
+        while (!hasEnded()) {
             long left = until - System.nanoTime();
             if (left <= 0) {
                 return false;
@@ -102,7 +102,7 @@ final class Family {
     }
 
     /** Searches twice, because one search misses the child of a process that forks and exits during it. */
-    boolean isExtinct() {
+    boolean hasEnded() {
         boolean found = search();
         return !found && !search();
     }

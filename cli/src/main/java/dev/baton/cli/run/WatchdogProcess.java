@@ -2,8 +2,8 @@ package dev.baton.cli.run;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.baton.cli.common.Scratch;
-import dev.baton.cli.run.Watchdog.Verdict;
+import dev.baton.cli.common.TempDirectory;
+import dev.baton.cli.run.Watchdog.Outcome;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** The holder's end of the pipes to its {@link Watchdog}. */
-final class WatchdogLink implements AutoCloseable {
+final class WatchdogProcess implements AutoCloseable {
     /**
      * Signals meant for the command must not reach the watchdog: it ignores those that it can, and leaves the process
      * group where setsid(1) exists. If it is killed all the same, as by "killall java", a second one finds its input
@@ -24,12 +24,12 @@ final class WatchdogLink implements AutoCloseable {
             """;
 
     private final long launched = System.nanoTime();
-    private final Scratch scratch;
+    private final TempDirectory temp;
     private final Process process;
-    private final PrintWriter orders;
+    private final PrintWriter messages;
     private final BufferedReader replies;
 
-    WatchdogLink(Scratch scratch) throws IOException {
+    WatchdogProcess(TempDirectory temp) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(
                         "/bin/sh",
                         "-c",
@@ -45,13 +45,13 @@ final class WatchdogLink implements AutoCloseable {
                         "-cp",
                         System.getProperty("java.class.path"),
                         Watchdog.class.getName(),
-                        scratch.path().toString())
+                        temp.path().toString())
                 .redirectError(ProcessBuilder.Redirect.DISCARD);
         // Options for the user's JVMs, such as an agent or a heap size, could keep this one from starting.
         builder.environment().keySet().retainAll(List.of("PATH", "LC_ALL", "LD_LIBRARY_PATH"));
-        this.scratch = scratch;
+        this.temp = temp;
         this.process = builder.start();
-        this.orders = new PrintWriter(process.getOutputStream(), true, US_ASCII);
+        this.messages = new PrintWriter(process.getOutputStream(), true, US_ASCII);
         this.replies = process.inputReader(US_ASCII);
     }
 
@@ -68,20 +68,20 @@ final class WatchdogLink implements AutoCloseable {
     }
 
     void validUntil(long deadline, long grace) {
-        orders.println(Watchdog.VALID + " " + deadline + " " + grace);
+        messages.println(Watchdog.VALID + " " + deadline + " " + grace);
     }
 
     void follow(long pid) {
-        orders.println(Watchdog.FOLLOW + " " + pid);
+        messages.println(Watchdog.FOLLOW + " " + pid);
     }
 
     void commandEnded() {
-        orders.println(Watchdog.ENDED);
+        messages.println(Watchdog.ENDED);
     }
 
     /** To the watchdog, a lost hold is the same as a dead holder. */
     void holdLost() {
-        orders.close();
+        messages.close();
     }
 
     boolean awaitExit(long millis) throws InterruptedException {
@@ -89,19 +89,19 @@ final class WatchdogLink implements AutoCloseable {
     }
 
     /** Returns what the watchdog, which has exited, says that it did. */
-    Verdict verdict() throws IOException {
+    Outcome outcome() throws IOException {
         String reply = replies.readLine();
-        for (Verdict verdict : Verdict.values()) {
-            if (verdict.name().equals(reply)) {
-                return verdict;
+        for (Outcome outcome : Outcome.values()) {
+            if (outcome.name().equals(reply)) {
+                return outcome;
             }
         }
-        return Verdict.UNGUARDED;
+        return Outcome.WATCHDOG_KILLED;
     }
 
     @Override
     public void close() {
-        orders.close();
-        scratch.delete();
+        messages.close();
+        temp.delete();
     }
 }
