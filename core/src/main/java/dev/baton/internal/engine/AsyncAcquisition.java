@@ -26,7 +26,10 @@ final class AsyncAcquisition extends Acquisition {
 
     private final String threadName;
     private final Map<String, ReentrantHold> outer;
-    private final boolean askHook;
+
+    /** Baton's own calls skip the acquire hook, and do not depend on the user's executor. */
+    private final boolean forUser;
+
     private final Runnable proceed = this::proceed;
 
     /** Counts the waiters of the batch that have no outcome yet, plus one until the batch is fully submitted. */
@@ -43,11 +46,11 @@ final class AsyncAcquisition extends Acquisition {
             @Nullable Duration maxHold,
             String threadName,
             List<Hold> outer,
-            boolean askHook) {
+            boolean forUser) {
         super(runtime, specs, wait, maxHold, false);
         this.threadName = threadName;
         this.outer = DefaultHold.reentrantByName(runtime, outer);
-        this.askHook = askHook;
+        this.forUser = forUser;
     }
 
     /**
@@ -69,7 +72,7 @@ final class AsyncAcquisition extends Acquisition {
 
     private void submitOrProceed() {
         if (isComplete()) {
-            context.scheduler().execute(proceed);
+            dispatch(proceed);
             return;
         }
         List<Waiter> waiters = List.copyOf(nextBatch());
@@ -102,7 +105,15 @@ final class AsyncAcquisition extends Acquisition {
 
     private void waiterFinished() {
         if (unfinished.decrementAndGet() == 0) {
-            context.scheduler().execute(proceed);
+            dispatch(proceed);
+        }
+    }
+
+    private void dispatch(Runnable step) {
+        if (forUser) {
+            context.scheduler().execute(step);
+        } else {
+            context.scheduler().alert(step);
         }
     }
 
@@ -147,7 +158,7 @@ final class AsyncAcquisition extends Acquisition {
         if (givenBack.isDone() || grace <= 0) {
             result.completeExceptionally(failure);
         } else {
-            Futures.runWhenDone(context.scheduler(), givenBack, grace, () -> result.completeExceptionally(failure));
+            Futures.runWhenDone(context.scheduler(), this::dispatch, givenBack, grace, () -> result.completeExceptionally(failure));
         }
     }
 
@@ -170,7 +181,7 @@ final class AsyncAcquisition extends Acquisition {
 
     @Override
     void checkWithHook(LockSpec spec) {
-        if (askHook) {
+        if (forUser) {
             context.settings().hook().beforeAcquireAsync(spec.name());
         }
     }

@@ -145,7 +145,7 @@ final class DefaultHold implements Hold {
         }
         CompletableFuture<Void> result = new CompletableFuture<>();
         ClientContext context = runtime.context();
-        Futures.runWhenDone(context.scheduler(), free, context.requestTimeoutNanos(), () -> {
+        Futures.runWhenDone(context.scheduler(), context.scheduler()::execute, free, context.requestTimeoutNanos(), () -> {
             runtime.queues().releaseReturned(holds.get(0).state.spec());
             if (lost == null) {
                 result.complete(null);

@@ -36,7 +36,10 @@ public interface Engine {
     /** Returns a lock that takes all of these or none. They must be sorted by name, with no name twice. */
     DistributedLock lock(List<LockSpec> specs);
 
-    /** Works as {@link DistributedLock#acquireAsync}, but does not ask the acquire hook. Operators see the given thread. */
+    /**
+     * Works as {@link DistributedLock#acquireAsync}, but does not ask the acquire hook, and completes on Baton's own
+     * threads. Operators see the given thread name.
+     */
     CompletableFuture<Hold> acquireInBackground(LockSpec spec, Duration wait, String threadName);
 
     /** If this client made the claim, which the store has just revoked, its holds are lost on return. */

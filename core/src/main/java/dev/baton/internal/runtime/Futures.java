@@ -6,6 +6,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -26,12 +27,12 @@ public final class Futures {
         return CompletableFuture.allOf(first, second);
     }
 
-    /** Runs a task that may call users' code, once, when the future completes or the time is up. */
-    public static void runWhenDone(Scheduler scheduler, CompletableFuture<?> future, long nanos, Runnable task) {
+    /** Hands a task to the executor, once, when the future completes or the time is up. */
+    public static void runWhenDone(Scheduler scheduler, Executor executor, CompletableFuture<?> future, long nanos, Runnable task) {
         AtomicBoolean started = new AtomicBoolean();
         Runnable once = () -> {
             if (started.compareAndSet(false, true)) {
-                scheduler.execute(task);
+                executor.execute(task);
             }
         };
         Future<?> timeout = scheduler.schedule(nanos, once);
