@@ -158,7 +158,8 @@ final class AsyncAcquisition extends Acquisition {
         if (givenBack.isDone() || grace <= 0) {
             result.completeExceptionally(failure);
         } else {
-            Futures.runWhenDone(context.scheduler(), this::dispatch, givenBack, grace, () -> result.completeExceptionally(failure));
+            Futures.runWhenDone(
+                    context.scheduler(), this::dispatch, givenBack, grace, () -> result.completeExceptionally(failure));
         }
     }
 

@@ -145,14 +145,15 @@ final class DefaultHold implements Hold {
         }
         CompletableFuture<Void> result = new CompletableFuture<>();
         ClientContext context = runtime.context();
-        Futures.runWhenDone(context.scheduler(), context.scheduler()::execute, free, context.requestTimeoutNanos(), () -> {
-            runtime.queues().releaseReturned(holds.get(0).state.spec());
-            if (lost == null) {
-                result.complete(null);
-            } else {
-                result.completeExceptionally(lost);
-            }
-        });
+        Futures.runWhenDone(
+                context.scheduler(), context.scheduler()::execute, free, context.requestTimeoutNanos(), () -> {
+                    runtime.queues().releaseReturned(holds.get(0).state.spec());
+                    if (lost == null) {
+                        result.complete(null);
+                    } else {
+                        result.completeExceptionally(lost);
+                    }
+                });
         return result;
     }
 

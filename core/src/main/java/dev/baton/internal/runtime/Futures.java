@@ -28,7 +28,8 @@ public final class Futures {
     }
 
     /** Hands a task to the executor, once, when the future completes or the time is up. */
-    public static void runWhenDone(Scheduler scheduler, Executor executor, CompletableFuture<?> future, long nanos, Runnable task) {
+    public static void runWhenDone(
+            Scheduler scheduler, Executor executor, CompletableFuture<?> future, long nanos, Runnable task) {
         AtomicBoolean started = new AtomicBoolean();
         Runnable once = () -> {
             if (started.compareAndSet(false, true)) {

@@ -42,7 +42,7 @@ final class Client implements Scheduler {
         Settings settings =
                 new Settings("default", "test", lease, TIMEOUT, LEASE, LEASE, List.of(), new AcquireHook() {}, null);
         this.context = ClientContext.of(settings, this, new ClientIdentity("test", world.random::nextLong));
-        this.queues = new LocalQueues(context, network.store(), registry);
+        this.queues = new LocalQueues(context, network, registry);
     }
 
     /** One call for one name, with the world's events in place of a thread. */

@@ -3,10 +3,8 @@ package dev.baton.internal.claims;
 import dev.baton.StoreUnavailableException;
 import dev.baton.spi.Answer;
 import dev.baton.spi.Claim;
-import dev.baton.spi.Store;
 import dev.baton.spi.StoreContext;
 import dev.baton.spi.StoreListener;
-import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +15,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /** The network between one {@link Client} and the store. Each message can be delayed, dropped or turned into an error. */
-final class Network implements StoreListener {
+final class Network extends ClaimsOnlyStore implements StoreListener {
     static final long DROP = -1;
     static final long FAIL = -2;
     static final long HOP = 500_000;
@@ -49,22 +47,18 @@ final class Network implements StoreListener {
         this.context = new StoreContext("default", "client", lease, Client.TIMEOUT, false, this);
     }
 
-    /** Returns the store as the client sees it. It has only the three operations on claims. */
-    @SuppressWarnings("unchecked")
-    Store store() {
-        SimulatedStore store = world.store;
-        return (Store) Proxy.newProxyInstance(
-                Store.class.getClassLoader(),
-                new Class<?>[] {Store.class},
-                (proxy, method, args) -> switch (method.getName()) {
-                    case "claim" -> send("claim", () -> store.claim((Claim) args[0], (Boolean) args[1], context));
-                    case "release" -> send("release", () -> store.release((Claim) args[0]));
-                    case "renew" -> renew((List<Claim>) args[0]);
-                    default -> throw new UnsupportedOperationException(method.getName());
-                });
+    @Override
+    public CompletableFuture<Answer> claim(Claim claim, boolean mayQueue) {
+        return send("claim", () -> world.store.claim(claim, mayQueue, context));
     }
 
-    private List<CompletableFuture<Answer>> renew(List<Claim> claims) {
+    @Override
+    public CompletableFuture<Void> release(Claim claim) {
+        return send("release", () -> world.store.release(claim));
+    }
+
+    @Override
+    public List<CompletableFuture<Answer>> renew(List<Claim> claims) {
         CompletableFuture<List<Answer>> batch = send(
                 "renew",
                 () -> claims.stream()
