@@ -2,6 +2,7 @@ package dev.baton;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.internal.engine.Engine;
 import java.lang.reflect.Field;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -28,7 +29,7 @@ class ClonedLatchTest {
     private static Baton cloneAt(String uri) throws ReflectiveOperationException {
         Baton baton = Baton.connect(uri);
         Object engine = field(baton, "engine").get(baton);
-        Object identity = field(engine, "identity").get(engine);
+        Object identity = ((Engine) engine).identity();
         field(identity, "clientId").set(identity, "0123456789abcdef");
         return baton;
     }

@@ -10,6 +10,7 @@ import dev.baton.internal.claims.LockSpec;
 import dev.baton.internal.codec.Fields;
 import dev.baton.internal.engine.AsyncCall;
 import dev.baton.internal.engine.Engine;
+import dev.baton.internal.engine.HoldFuture;
 import dev.baton.internal.runtime.ClientIdentity;
 import dev.baton.internal.runtime.Deadline;
 import dev.baton.internal.runtime.Futures;
@@ -62,10 +63,10 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        Acquisition acquisition = new Acquisition(permits, wait);
-        CompletableFuture<Hold> hold = acquisition.start();
+        PermitRequest request = new PermitRequest(permits, wait);
+        CompletableFuture<Hold> hold = request.start();
         try {
-            return acquisition.wait.await(hold);
+            return request.wait.await(hold);
         } catch (InterruptedException e) {
             hold.thenAccept(Hold::closeAsync);
             throw e;
@@ -74,15 +75,19 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
 
     @Override
     public CompletableFuture<Hold> acquireAsync(int permits, Duration wait) {
-        Acquisition acquisition = new Acquisition(permits, wait);
+        return HoldFuture.of(startAsync(permits, wait));
+    }
+
+    private CompletableFuture<Hold> startAsync(int permits, Duration wait) {
+        PermitRequest request = new PermitRequest(permits, wait);
         return Stages.forCaller(
-                engine.scheduler(), Futures.start(acquisition::start), acquisition.wait::cancel, Hold::closeAsync);
+                engine.scheduler(), Futures.start(request::start), request.wait::cancel, Hold::closeAsync);
     }
 
     @Override
     public <T extends @Nullable Object> CompletableFuture<T> callAsync(
             int permits, Duration wait, Function<? super Hold, ? extends CompletionStage<T>> body) {
-        return AsyncCall.run(acquireAsync(permits, wait), body);
+        return AsyncCall.run(startAsync(permits, wait), body);
     }
 
     @Override
@@ -125,7 +130,7 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
     }
 
     /** One call. It reads the capacity before and after its claim, and claims again whenever the capacity has changed. */
-    private final class Acquisition {
+    private final class PermitRequest {
         final AsyncWait wait = new AsyncWait(engine.scheduler(), engine.lifecycle());
         private final int permits;
         private final Deadline deadline;
@@ -134,7 +139,7 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
         private int claimedFor;
         private boolean waitedForReserves;
 
-        Acquisition(int permits, Duration limit) {
+        PermitRequest(int permits, Duration limit) {
             check("number of permits", permits, 1);
             this.permits = permits;
             this.deadline = engine.deadline(limit, true);

@@ -9,6 +9,7 @@ import dev.baton.StoreUnavailableException;
 import dev.baton.testservers.redis.RedisServer;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -48,7 +49,7 @@ class JobsAfterDataLossTest extends RedisTestBase {
         List<Baton> nodes = List.of(client(), client());
         List<Instant> runs = new CopyOnWriteArrayList<>();
         flush(nodes.get(0));
-        Instant first = Instant.now().plusMillis(200);
+        Instant first = Instant.now().plusMillis(200).truncatedTo(ChronoUnit.MILLIS);
 
         List<CompletableFuture<Boolean>> calls = new ArrayList<>();
         for (int i = 0; i < 3; i++) {
@@ -58,6 +59,16 @@ class JobsAfterDataLossTest extends RedisTestBase {
 
         assertThat(joinAll(calls)).containsOnlyOnce(true);
         assertThat(runs).containsExactly(first.plusMillis(200));
+    }
+
+    @Test
+    @Execution(CONCURRENT)
+    void aTickRunsThoughItsCallIsTheFirstToNoticeTheLoss() {
+        Baton node = client();
+        Instant tick = Instant.now().plusSeconds(3).truncatedTo(ChronoUnit.SECONDS);
+        server.call("FLUSHALL");
+
+        assertThat(node.job(NAME).runOnce(tick, () -> {})).isTrue();
     }
 
     @Test

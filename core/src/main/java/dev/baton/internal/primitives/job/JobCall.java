@@ -75,7 +75,7 @@ final class JobCall {
     }
 
     CompletableFuture<JobResult> run() {
-        return wait.repeat(() -> wait.step(() -> job.restorer().read(job.key()))
+        return wait.repeat(() -> wait.step(this::read)
                         .thenCompose(this::attempt)
                         .exceptionallyCompose(this::recover))
                 .thenApply(result -> {
@@ -88,6 +88,13 @@ final class JobCall {
 
     boolean hasBodyStarted() {
         return bodyStarted;
+    }
+
+    /** A store dates a loss of data at the first write after it. A write that cannot succeed fixes that date early. */
+    private CompletableFuture<Cell> read() {
+        return job.restorer().read(job.key()).thenCompose(cell -> cell.remembersSince().isBefore(cell.now())
+                ? CompletableFuture.completedFuture(cell)
+                : engine.calls().send(() -> job.cells().compareAndSet(job.key(), "-", null, null)));
     }
 
     private CompletableFuture<Optional<JobResult>> attempt(Cell cell) {
@@ -208,12 +215,11 @@ final class JobCall {
                 });
     }
 
-    /** A store that forgets would allow a second run until the tick is past, or until the period is over. */
     private void remember(Cell written, JobState run) {
         job.restorer()
                 .remember(
                         written,
-                        Instant.ofEpochMilli(run.tick() + slot().period()),
+                        slot().protectedUntil(run.tick()),
                         false,
                         other -> Objects.requireNonNull(JobState.read(other)).token() <= run.token());
     }

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 record JobSlot(long tick, long startAt, long period, boolean rerun) {
     private static final Duration MAX_AHEAD = Duration.ofMinutes(5);
     private static final long MAX_SKEW = 1_000;
+    private static final long START_DELAY = 200;
     private static final long MAX_JITTER = 60_000;
     private static final long HOUR = TimeUnit.HOURS.toMillis(1);
 
@@ -39,10 +40,18 @@ record JobSlot(long tick, long startAt, long period, boolean rerun) {
         if (cell.remembersSince().equals(Instant.EPOCH)) {
             return new JobSlot(millis, now, 0, rerun);
         }
-        // A store that forgets can rule out only ticks that are past, so a run waits for its tick. But a machine whose
-        // clock is fast would then wait at every tick and miss the next ones, so it waits only by its own clock.
+        // A machine whose clock is fast would wait at every tick and miss the next ones, so it goes by its own clock.
         long skew = localNow - now;
-        return new JobSlot(millis, skew > MAX_SKEW ? millis - skew : millis, 0, rerun);
+        return new JobSlot(millis, earliestStart(millis) - (skew > MAX_SKEW ? skew : 0), 0, rerun);
+    }
+
+    /**
+     * Returns the time before which nobody runs this tick on a store that can forget. A loss of data that was noted by then
+     * cannot hide a run. A scheduler's tick, which is a whole second, gets a short delay. Otherwise a punctual call that is the
+     * first to notice an earlier loss could not tell that the loss came before the tick.
+     */
+    private static long earliestStart(long tick) {
+        return tick % 1000 == 0 ? tick + START_DELAY : tick;
     }
 
     /** Returns the slot that is due now or very soon. If there is none, the result is open only to a rerun. */
@@ -75,7 +84,12 @@ record JobSlot(long tick, long startAt, long period, boolean rerun) {
     }
 
     boolean mayBeForgotten(Cell cell) {
-        return !rerun && !isPeriodic() && tick < cell.remembersSince().toEpochMilli();
+        return !rerun && !isPeriodic() && earliestStart(tick) < cell.remembersSince().toEpochMilli();
+    }
+
+    /** Returns until when a store that forgets this recorded tick would allow a second run. */
+    Instant protectedUntil(long recordedTick) {
+        return Instant.ofEpochMilli(isPeriodic() ? recordedTick + period : earliestStart(recordedTick));
     }
 
     /** Tells whether {@code last} is an unfinished run of this slot that the caller wants to repeat. */

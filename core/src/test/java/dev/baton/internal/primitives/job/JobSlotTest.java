@@ -118,11 +118,20 @@ class JobSlotTest {
     }
 
     @Test
+    void aLossThatAPunctualCallNoticesDoesNotHideItsTick() {
+        Cell noticedAtOnce = cell(MINUTE + 30, MINUTE + 30);
+        Cell noticedLate = cell(MINUTE + 300, MINUTE + 300);
+
+        assertThat(at(MINUTE, noticedAtOnce, MINUTE + 30, false).reasonToSkip(noticedAtOnce)).isNull();
+        assertThat(at(MINUTE, noticedLate, MINUTE + 300, false).reasonToSkip(noticedLate)).isEqualTo(JobResult.MAY_HAVE_RUN);
+    }
+
+    @Test
     void anEarlyTickWaitsOnlyWhereTheStoreCanForgetAndNeverForAFastClock() {
-        assertThat(at(DAY + MINUTE, cell(DAY, 1), DAY, false).startAt()).isEqualTo(DAY + MINUTE);
+        assertThat(at(DAY + MINUTE, cell(DAY, 1), DAY, false).startAt()).isEqualTo(DAY + MINUTE + 200);
         assertThat(at(DAY + MINUTE, cell(DAY, 0), DAY, false).startAt()).isEqualTo(DAY);
         assertThat(at(DAY + MINUTE, cell(DAY, 1), DAY + MINUTE, false).startAt())
-                .isEqualTo(DAY);
+                .isEqualTo(DAY + 200);
     }
 
     @Test
