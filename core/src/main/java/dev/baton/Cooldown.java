@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 public interface Cooldown {
 
     /**
-     * Starts the period, unless one is running. A call that fails leaves no period behind.
+     * Starts the period, unless one is running. If the call fails, Baton takes its start back in the background.
      *
      * @return true if this call started it
      * @throws StoreUnavailableException if the store cannot say

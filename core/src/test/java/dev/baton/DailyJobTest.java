@@ -21,7 +21,8 @@ class DailyJobTest {
         List<Integer> runs = new ArrayList<>();
         for (int day : List.of(26, 27, 28, 29)) {
             for (int machine = 0; machine < 2; machine++) {
-                now = ZonedDateTime.of(2027, 3, day, 6, 0, 5 * machine, 0, ZoneId.of("Europe/Berlin")).toInstant();
+                now = ZonedDateTime.of(2027, 3, day, 6, 0, 5 * machine, 0, ZoneId.of("Europe/Berlin"))
+                        .toInstant();
                 try (Baton baton = Baton.builder().store(server).connect()) {
                     baton.job("report").runOncePer(Duration.ofDays(1), () -> runs.add(day));
                 }

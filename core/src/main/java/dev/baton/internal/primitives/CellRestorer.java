@@ -107,7 +107,10 @@ public final class CellRestorer {
             scheduler.schedule(CHECK_INTERVAL.toNanos(), () -> {
                 checking.set(false);
                 scheduleCheck();
-                leastRecentKeys(CELLS_PER_CHECK).forEach(key -> read(key).thenAccept(this::dropExpired));
+                List<CompletableFuture<Cell>> reads = leastRecentKeys(CELLS_PER_CHECK).stream()
+                        .map(this::read)
+                        .toList();
+                reads.stream().findFirst().ifPresent(first -> first.thenAccept(this::dropExpired));
             });
         }
     }

@@ -35,6 +35,9 @@ public final class Cooldowns {
     /** The store's time in its latest answer, and the local time then. */
     private volatile @Nullable ClockReading clock;
 
+    /** The latest loss of data after which the store's pause is known to be over. */
+    private volatile Instant settledLoss = Instant.EPOCH;
+
     private record ClockReading(Instant storeTime, Moment localTime) {}
 
     public Cooldowns(Engine engine, Cells cells) {
@@ -136,7 +139,7 @@ public final class Cooldowns {
          */
         private CompletableFuture<?> refuseIfForgotten(Cell cell) {
             Duration doubt = Duration.between(cell.now(), cell.remembersSince().plus(period));
-            if (doubt.isNegative() || cell.remembersSince().equals(Instant.EPOCH)) {
+            if (doubt.isNegative() || !cell.remembersSince().isAfter(settledLoss)) {
                 return Futures.DONE;
             }
             return send(engine.store()::status).thenAccept(status -> {
@@ -149,6 +152,7 @@ public final class Cooldowns {
                             null,
                             left);
                 }
+                settledLoss = cell.remembersSince();
             });
         }
 

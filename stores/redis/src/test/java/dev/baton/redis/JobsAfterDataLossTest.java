@@ -26,7 +26,9 @@ class JobsAfterDataLossTest extends RedisTestBase {
 
     /** The pause after a loss outlasts this client's lease, as it does on default settings. */
     private Baton client() {
-        return own(builder(Uris.with(server.uri(), SHORT_GUARD)).lease(Duration.ofSeconds(3)).connect());
+        return own(builder(Uris.with(server.uri(), SHORT_GUARD))
+                .lease(Duration.ofSeconds(3))
+                .connect());
     }
 
     /** Flushes the server, and returns once its pause has begun. */

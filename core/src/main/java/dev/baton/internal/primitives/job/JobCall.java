@@ -75,9 +75,8 @@ final class JobCall {
     }
 
     CompletableFuture<JobResult> run() {
-        return wait.repeat(() -> wait.step(this::read)
-                        .thenCompose(this::attempt)
-                        .exceptionallyCompose(this::recover))
+        return wait.repeat(
+                        () -> wait.step(this::read).thenCompose(this::attempt).exceptionallyCompose(this::recover))
                 .thenApply(result -> {
                     if (result == JobResult.MAY_HAVE_RUN || result == JobResult.LOCK_BUSY) {
                         log.warn("The {} was skipped because {}", job, result.description());
@@ -92,9 +91,11 @@ final class JobCall {
 
     /** A store dates a loss of data at the first write after it. A write that cannot succeed fixes that date early. */
     private CompletableFuture<Cell> read() {
-        return job.restorer().read(job.key()).thenCompose(cell -> cell.remembersSince().isBefore(cell.now())
-                ? CompletableFuture.completedFuture(cell)
-                : engine.calls().send(() -> job.cells().compareAndSet(job.key(), "-", null, null)));
+        return job.restorer()
+                .read(job.key())
+                .thenCompose(cell -> cell.remembersSince().isBefore(cell.now())
+                        ? CompletableFuture.completedFuture(cell)
+                        : engine.calls().send(() -> job.cells().compareAndSet(job.key(), "-", null, null)));
     }
 
     private CompletableFuture<Optional<JobResult>> attempt(Cell cell) {

@@ -84,7 +84,9 @@ record JobSlot(long tick, long startAt, long period, boolean rerun) {
     }
 
     boolean mayBeForgotten(Cell cell) {
-        return !rerun && !isPeriodic() && earliestStart(tick) < cell.remembersSince().toEpochMilli();
+        return !rerun
+                && !isPeriodic()
+                && earliestStart(tick) < cell.remembersSince().toEpochMilli();
     }
 
     /** Returns until when a store that forgets this recorded tick would allow a second run. */

@@ -122,8 +122,10 @@ class JobSlotTest {
         Cell noticedAtOnce = cell(MINUTE + 30, MINUTE + 30);
         Cell noticedLate = cell(MINUTE + 300, MINUTE + 300);
 
-        assertThat(at(MINUTE, noticedAtOnce, MINUTE + 30, false).reasonToSkip(noticedAtOnce)).isNull();
-        assertThat(at(MINUTE, noticedLate, MINUTE + 300, false).reasonToSkip(noticedLate)).isEqualTo(JobResult.MAY_HAVE_RUN);
+        assertThat(at(MINUTE, noticedAtOnce, MINUTE + 30, false).reasonToSkip(noticedAtOnce))
+                .isNull();
+        assertThat(at(MINUTE, noticedLate, MINUTE + 300, false).reasonToSkip(noticedLate))
+                .isEqualTo(JobResult.MAY_HAVE_RUN);
     }
 
     @Test
