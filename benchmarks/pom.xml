@@ -15,6 +15,8 @@
   <properties>
     <module.name>dev.baton.benchmarks</module.name>
     <unpublished>true</unpublished>
+    <jetcd.version>0.8.5</jetcd.version>
+    <shedlock.version>6.10.0</shedlock.version>
   </properties>
 
   <dependencyManagement>
@@ -55,6 +57,21 @@
     <dependency>
       <groupId>dev.baton</groupId>
       <artifactId>baton-zookeeper</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-mongodb</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-etcd</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-kubernetes</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -114,6 +131,16 @@
     </dependency>
 
     <!-- The peers. -->
+    <dependency>
+      <groupId>net.javacrumbs.shedlock</groupId>
+      <artifactId>shedlock-provider-mongo</artifactId>
+      <version>${shedlock.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.etcd</groupId>
+      <artifactId>jetcd-core</artifactId>
+      <version>${jetcd.version}</version>
+    </dependency>
     <dependency>
       <groupId>org.redisson</groupId>
       <artifactId>redisson</artifactId>

@@ -28,7 +28,7 @@ final class Conditions {
                             processor(),
                             schedule.rounds,
                             Durations.format(schedule.round()),
-                            store.forBaton("").replace("?", "; "));
+                            store.forBaton("").replaceFirst("[?&]", "; "));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

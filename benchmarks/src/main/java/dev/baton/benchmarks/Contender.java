@@ -9,11 +9,13 @@ import dev.baton.benchmarks.locks.CloseAsyncLocks;
 import dev.baton.benchmarks.locks.CoroutineLocks;
 import dev.baton.benchmarks.locks.CuratorLocks;
 import dev.baton.benchmarks.locks.JdkLocks;
+import dev.baton.benchmarks.locks.JetcdLocks;
 import dev.baton.benchmarks.locks.Locks;
 import dev.baton.benchmarks.locks.Mode;
 import dev.baton.benchmarks.locks.ReactiveRedissonLocks;
 import dev.baton.benchmarks.locks.ReactorBatonLocks;
 import dev.baton.benchmarks.locks.RedissonLocks;
+import dev.baton.benchmarks.locks.ShedLockLocks;
 import dev.baton.benchmarks.locks.SpringIntegrationLocks;
 import dev.baton.benchmarks.report.Score.Role;
 import dev.baton.testservers.LastRelease;
@@ -32,6 +34,8 @@ enum Contender {
     REDISSON_REACTIVE("Redisson, reactive", Role.PEER),
     SPRING("Spring Integration", Role.PEER),
     CURATOR("Curator", Role.PEER),
+    SHEDLOCK("ShedLock", Role.PEER),
+    JETCD("jetcd", Role.PEER),
     JDK("The JDK's lock", Role.BASELINE),
     /** The fewest commands that make a lock on the store, with no queue, renewal or token. */
     BARE("Bare commands", Role.BASELINE);
@@ -62,6 +66,8 @@ enum Contender {
             case REDISSON -> store.isRedis() && store != StoreKind.REDLOCK;
             case SPRING -> (redis || store.isSql()) && workload.needsOnlyAMutex();
             case CURATOR -> zooKeeper;
+            case SHEDLOCK -> store == StoreKind.MONGODB;
+            case JETCD -> store == StoreKind.ETCD;
             case JDK -> workload == Workload.HOT || (redis && !workload.needsOnlyAMutex());
             case BARE -> (redis || zooKeeper) && workload == Workload.SOLO;
         };
@@ -81,6 +87,8 @@ enum Contender {
             case REDISSON -> new RedissonLocks(uri);
             case SPRING -> SpringIntegrationLocks.connect(uri);
             case CURATOR -> new CuratorLocks(uri);
+            case SHEDLOCK -> new ShedLockLocks(uri);
+            case JETCD -> new JetcdLocks(uri);
             case JDK -> new JdkLocks();
             case BARE -> uri.startsWith("zookeeper:") ? new BareZooKeeperLocks(uri) : new BareRedisLocks(uri);
         };

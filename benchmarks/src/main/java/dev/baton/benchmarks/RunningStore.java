@@ -3,8 +3,10 @@ package dev.baton.benchmarks;
 import dev.baton.Baton;
 import dev.baton.BatonBuilder;
 import dev.baton.support.Durations;
+import dev.baton.testkit.Child;
 import dev.baton.testkit.servers.Server;
 import dev.baton.testkit.servers.Topology;
+import dev.baton.testservers.Program;
 import dev.baton.testservers.redis.RedisServer;
 import dev.baton.testservers.sql.PostgresServer;
 import dev.baton.testservers.sql.SqlServer;
@@ -14,6 +16,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +48,9 @@ public final class RunningStore implements AutoCloseable {
 
     /** Returns one of this store's URIs with the options that only Baton takes. */
     String forBaton(String uri) {
+        if (kind == StoreKind.KUBERNETES) {
+            return uri + "&qps=2000"; // The default is low, to protect a shared cluster.
+        }
         return guard == null || !kind.isRedis()
                 ? uri
                 : uri.replaceFirst("#|$", "?guard=" + Durations.format(guard) + "$0");
@@ -58,6 +64,7 @@ public final class RunningStore implements AutoCloseable {
             case MARIADB, MYSQL -> Long.parseLong(ask(first, "SHOW GLOBAL STATUS LIKE 'Questions'"));
             // PostgreSQL's other counters reach its statistics seconds late.
             case POSTGRESQL -> Long.parseLong(ask(first, "SELECT pg_current_xact_id()"));
+            case MONGODB, ETCD, KUBERNETES -> 0;
             default ->
                 topology.servers().stream()
                         .flatMap(server -> REDIS_REQUESTS
@@ -89,8 +96,18 @@ public final class RunningStore implements AutoCloseable {
 
     String version() {
         Server first = topology.servers().get(0);
-        String text = ask(first, kind.isSql() ? "SELECT version()" : kind.isRedis() ? "server" : "srvr");
+        String text = switch (kind) {
+            case MONGODB -> versionOf(Program.MONGODB);
+            case ETCD -> versionOf(Program.ETCD);
+            case KUBERNETES -> versionOf(Program.KUBE_APISERVER);
+            case ZOOKEEPER -> ask(first, "srvr");
+            default -> ask(first, kind.isSql() ? "SELECT version()" : "server");
+        };
         return find("(\\d+(?:\\.\\d+)+)", text);
+    }
+
+    private static String versionOf(Program program) {
+        return Child.run(List.of(program.path(), "--version"));
     }
 
     private static String find(String pattern, String text) {

@@ -1,6 +1,9 @@
 package dev.baton.benchmarks;
 
 import dev.baton.testkit.servers.Topology;
+import dev.baton.testservers.records.EtcdCluster;
+import dev.baton.testservers.records.KubernetesApiServer;
+import dev.baton.testservers.records.MongoServer;
 import dev.baton.testservers.redis.RedisCluster;
 import dev.baton.testservers.redis.RedisSentinel;
 import dev.baton.testservers.redis.RedisServer;
@@ -20,7 +23,10 @@ public enum StoreKind {
     ZOOKEEPER("ZooKeeper"),
     MARIADB("MariaDB"),
     MYSQL("MySQL"),
-    POSTGRESQL("PostgreSQL");
+    POSTGRESQL("PostgreSQL"),
+    MONGODB("MongoDB"),
+    ETCD("etcd"),
+    KUBERNETES("Kubernetes");
 
     /** Long enough that a machine which is busy measuring causes no failover. */
     private static final Duration FAILURE_TIMEOUT = Duration.ofSeconds(15);
@@ -41,6 +47,9 @@ public enum StoreKind {
             case ZOOKEEPER -> ZooKeeperServer.start("-XX:TieredStopAtLevel=4", "-Xms512m");
             case MARIADB -> MySqlServer.startMariaDb("--max-connections=1500");
             case MYSQL -> MySqlServer.startMySql("--max-connections=1500");
+            case MONGODB -> MongoServer.start();
+            case ETCD -> EtcdCluster.startSingle();
+            case KUBERNETES -> KubernetesApiServer.start();
             case POSTGRESQL -> PostgresServer.start("--max_connections=1500");
         };
     }
@@ -49,7 +58,8 @@ public enum StoreKind {
         return switch (this) {
             case REDIS, ZOOKEEPER -> !workload.hasSlowCommits();
             case SENTINEL, CLUSTER -> workload == Workload.SPREAD || workload == Workload.HOT;
-            case REDLOCK -> workload == Workload.SOLO || workload == Workload.SPREAD || workload == Workload.HOT;
+            case REDLOCK, MONGODB, ETCD, KUBERNETES ->
+                workload == Workload.SOLO || workload == Workload.SPREAD || workload == Workload.HOT;
             case MARIADB, MYSQL -> workload.needsOnlyAMutex() && !workload.hasSlowCommits();
             case POSTGRESQL -> workload.needsOnlyAMutex();
         };

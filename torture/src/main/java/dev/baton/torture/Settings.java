@@ -34,8 +34,11 @@ record Settings(
         };
     }
 
-    /** Makes Redis's guard as long as the lease, as it is on default settings. */
+    /** Makes Redis's guard as long as the lease, as it is by default, and lifts the rate limit on Kubernetes. */
     String withOptions(String uri) {
+        if (store == StoreKind.KUBERNETES) {
+            return uri + "&qps=2000";
+        }
         if (!store.isRedis()) {
             return uri;
         }

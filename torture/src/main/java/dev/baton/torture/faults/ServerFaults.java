@@ -2,12 +2,13 @@ package dev.baton.torture.faults;
 
 import dev.baton.testkit.Link;
 import dev.baton.testkit.servers.Server;
+import dev.baton.testkit.servers.Topology;
+import dev.baton.testservers.records.KubernetesApiServer;
 import dev.baton.testservers.sql.ReplicatedSql;
 import dev.baton.testservers.sql.SqlServer;
-import dev.baton.testservers.zookeeper.ZooKeeperEnsemble;
-import dev.baton.testservers.zookeeper.ZooKeeperServer;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** What can happen to the servers of stores other than Redis. */
 final class ServerFaults {
@@ -35,29 +36,39 @@ final class ServerFaults {
         round.onHeal(pair::rejoin);
     }
 
-    static List<Fault> zooKeeper(ZooKeeperEnsemble ensemble) {
+    /** Faults for three servers that elect a leader. {@code peersOf} gives the network between one and the others. */
+    static List<Fault> quorum(Topology cluster, Supplier<Server> leader, Function<Server, Link> peersOf) {
         return List.of(
-                Fault.of("kill-leader", round -> round.kill(ensemble.leader())),
-                Fault.of("freeze-leader", round -> round.freeze(ensemble.leader())),
-                Fault.of("kill-any", round -> round.kill(round.any(ensemble.servers()))),
-                Fault.of("freeze-any", round -> round.freeze(round.any(ensemble.servers()))),
-                isolateWithVictim("isolate-leader-with-holder", ensemble, round -> ensemble.leader()),
-                isolateWithVictim("isolate-any-with-holder", ensemble, round -> round.any(ensemble.servers())),
+                Fault.of("kill-leader", round -> round.kill(leader.get())),
+                Fault.of("freeze-leader", round -> round.freeze(leader.get())),
+                Fault.of("kill-any", round -> round.kill(round.any(cluster.servers()))),
+                Fault.of("freeze-any", round -> round.freeze(round.any(cluster.servers()))),
+                isolateWithVictim("isolate-leader-with-holder", cluster, peersOf, round -> leader.get()),
+                isolateWithVictim("isolate-any-with-holder", cluster, peersOf, round -> round.any(cluster.servers())),
                 Fault.of("lose-quorum", round -> {
-                    List<? extends Server> order = round.shuffled(ensemble.servers());
+                    List<? extends Server> order = round.shuffled(cluster.servers());
                     round.kill(order.get(0));
                     round.freeze(order.get(1));
                 }));
     }
 
-    /** Drives the victim to one member, and then cuts that off from the others. For a while it goes on answering reads. */
+    /** Clients reach only the API server. The leader is that of the etcd behind it. */
+    static List<Fault> kubernetes(KubernetesApiServer api) {
+        return List.of(
+                Fault.of("kill-leader", round -> round.kill(api.leader())),
+                Fault.of("freeze-leader", round -> round.freeze(api.leader())),
+                Fault.of("isolate-leader", round -> round.disrupt(api.peersOf(api.leader()), Link::stall)),
+                Fault.of("kill-api-server", round -> round.kill(api)),
+                Fault.of("freeze-api-server", round -> round.freeze(api)));
+    }
+
+    /** Limits the victim to one member, and then cuts that off from the others. For a while it goes on answering reads. */
     private static Fault isolateWithVictim(
-            String name, ZooKeeperEnsemble ensemble, Function<Round, ZooKeeperServer> choose) {
-        Function<Round, ZooKeeperServer> member =
-                round -> round.target(ZooKeeperServer.class, () -> choose.apply(round));
-        return Fault.of(name, round -> round.disrupt(ensemble.peersOf(member.apply(round)), Link::stall))
+            String name, Topology cluster, Function<Server, Link> peersOf, Function<Round, Server> choose) {
+        Function<Round, Server> member = round -> round.target(Server.class, () -> choose.apply(round));
+        return Fault.of(name, round -> round.disrupt(peersOf.apply(member.apply(round)), Link::stall))
                 .after(round -> {
-                    round.confineVictimTo(member.apply(round), ensemble, Link::refuse);
+                    round.confineVictimTo(member.apply(round), cluster, Link::refuse);
                     round.pause(0.5);
                 })
                 .alone();

@@ -3,6 +3,10 @@ package dev.baton.torture.faults;
 import dev.baton.testkit.Scratch;
 import dev.baton.testkit.servers.Server;
 import dev.baton.testkit.servers.Topology;
+import dev.baton.testservers.records.Cluster;
+import dev.baton.testservers.records.EtcdCluster;
+import dev.baton.testservers.records.KubernetesApiServer;
+import dev.baton.testservers.records.MongoReplicaSet;
 import dev.baton.testservers.redis.RedisCluster;
 import dev.baton.testservers.redis.RedisSentinel;
 import dev.baton.testservers.redis.RedisServer;
@@ -13,6 +17,7 @@ import dev.baton.testservers.sql.PostgresServer;
 import dev.baton.testservers.sql.ReplicatedSql;
 import dev.baton.testservers.sql.SqlServer;
 import dev.baton.testservers.zookeeper.ZooKeeperEnsemble;
+import dev.baton.testservers.zookeeper.ZooKeeperServer;
 import java.util.List;
 import java.util.Locale;
 
@@ -27,6 +32,9 @@ public enum StoreKind {
     POSTGRESQL,
     MARIADB_REPLICA,
     POSTGRESQL_REPLICA,
+    MONGODB,
+    ETCD,
+    KUBERNETES,
     SQLITE;
 
     /** Starts the store's servers, and whichever holds the fenced resource. */
@@ -52,12 +60,22 @@ public enum StoreKind {
             case ZOOKEEPER -> {
                 ZooKeeperEnsemble ensemble = ZooKeeperEnsemble.startWithPeerProxies();
                 yield new Servers(
-                        ensemble, SqliteFile.create(), ServerFaults.zooKeeper(ensemble), ensemble::awaitHealthy);
+                        ensemble,
+                        SqliteFile.create(),
+                        ServerFaults.quorum(
+                                ensemble, ensemble::leader, member -> ensemble.peersOf((ZooKeeperServer) member)),
+                        ensemble::awaitHealthy);
             }
             case MARIADB -> sql(MySqlServer.startMariaDb());
             case POSTGRESQL -> sql(PostgresServer.start());
             case MARIADB_REPLICA -> replicated(ReplicatedSql.startMariaDb());
             case POSTGRESQL_REPLICA -> replicated(ReplicatedSql.startPostgres());
+            case MONGODB -> quorum(MongoReplicaSet.startWithPeerProxies());
+            case ETCD -> quorum(EtcdCluster.startWithPeerProxies());
+            case KUBERNETES -> {
+                KubernetesApiServer api = KubernetesApiServer.startWithPeerProxies();
+                yield new Servers(api, RedisServer.start(), ServerFaults.kubernetes(api), api::awaitHealthy);
+            }
             case SQLITE -> new Servers(SqliteFile.create(), SqliteFile.create(), List.of(), () -> {});
         };
     }
@@ -65,6 +83,11 @@ public enum StoreKind {
     /** The resource lives in the database that holds the locks, and suffers its crashes too. */
     private static Servers sql(SqlServer server) {
         return new Servers(server, server, ServerFaults.sql(server), () -> {});
+    }
+
+    private static Servers quorum(Cluster cluster) {
+        List<Fault> faults = ServerFaults.quorum(cluster, cluster::leader, cluster::peersOf);
+        return new Servers(cluster, RedisServer.start(), faults, cluster::awaitHealthy);
     }
 
     /** A failover loses commits, so the resource is on another server. */
