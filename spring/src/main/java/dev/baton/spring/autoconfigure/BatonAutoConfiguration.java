@@ -48,11 +48,11 @@ public class BatonAutoConfiguration {
         return new UnknownProperties(environment);
     }
 
-    /** Asking for the Baton here connects it at start-up, even if the application's beans are lazy. */
-    @Bean
+    /** Asking for the Baton makes this bean depend on it, and connects it at start-up even if other beans are lazy. */
+    @Bean(ShutdownOrder.NAME)
     @Lazy(false)
     ShutdownOrder batonShutdownOrder(Baton baton, ConfigurableApplicationContext context) {
-        return new ShutdownOrder(baton, context);
+        return new ShutdownOrder(context);
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -1,5 +1,6 @@
 package dev.baton.spring.autoconfigure;
 
+import org.springframework.beans.factory.DisposableBean;
 import dev.baton.Baton;
 import java.util.Arrays;
 import java.util.concurrent.Executor;
@@ -17,27 +18,37 @@ import org.springframework.scheduling.concurrent.ExecutorConfigurationSupport;
  * that depend on it, but knows only about injection. So this adds the executors, which finish their queued tasks while
  * they are destroyed, and the beans that have annotated methods.
  */
-record ShutdownOrder(Baton baton, ConfigurableApplicationContext context)
-        implements ApplicationListener<ContextClosedEvent> {
+final class ShutdownOrder implements ApplicationListener<ContextClosedEvent>, DisposableBean {
+    /**
+     * This bean depends on the Baton, and the others are made to depend on this bean. If they depended on the Baton
+     * directly, Spring 6.1 would hide it from their first call, because its destruction would already have begun.
+     */
+    static final String NAME = "batonShutdownOrder";
+
+    private final ConfigurableApplicationContext context;
+
+    ShutdownOrder(ConfigurableApplicationContext context) {
+        this.context = context;
+    }
 
     @Override
     public void onApplicationEvent(ContextClosedEvent event) {
-        if (!event.getApplicationContext().equals(context)) {
-            return;
-        }
-        ConfigurableListableBeanFactory beans = context.getBeanFactory();
-        for (String batonName : beans.getBeanNamesForType(Baton.class, false, false)) {
+        if (event.getApplicationContext().equals(context)) {
             // Executors go first, so that their tasks find the annotated beans still in working order.
-            registerDependents(beans, batonName, ShutdownOrder::isExecutor);
-            registerDependents(beans, batonName, ShutdownOrder::hasAnnotatedMethods);
+            registerDependents(ShutdownOrder::isExecutor);
+            registerDependents(ShutdownOrder::hasAnnotatedMethods);
         }
     }
 
-    private static void registerDependents(
-            ConfigurableListableBeanFactory beans, String batonName, Predicate<@Nullable Object> usesLocks) {
+    /** There is nothing to do. Being disposable gives this bean a place before the Baton in the order of destruction. */
+    @Override
+    public void destroy() {}
+
+    private void registerDependents(Predicate<@Nullable Object> usesLocks) {
+        ConfigurableListableBeanFactory beans = context.getBeanFactory();
         for (String name : beans.getSingletonNames()) {
             if (usesLocks.test(beans.getSingleton(name))) {
-                beans.registerDependentBean(batonName, name);
+                beans.registerDependentBean(NAME, name);
             }
         }
     }
