@@ -60,6 +60,18 @@
     </dependency>
     <dependency>
       <groupId>dev.baton</groupId>
+      <artifactId>baton-kubernetes</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-mongodb</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.baton</groupId>
       <artifactId>baton-redis</artifactId>
       <version>${project.version}</version>
       <optional>true</optional>
@@ -254,7 +266,7 @@
       </dependencies>
     </profile>
     <!-- -Dboot3 tests the classes that the default build compiled, on Boot 3.5 and the versions that it manages.
-         Add -Dspring-boot.version=3.3.13 for the oldest Boot. Tests named Boot4...Test need Boot 4. -->
+         -Dboot3=3.3 does so on the oldest supported Boot. Tests named Boot4...Test need Boot 4. -->
     <profile>
       <id>boot3</id>
       <activation>
@@ -283,6 +295,18 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>boot3.3</id>
+      <activation>
+        <property>
+          <name>boot3</name>
+          <value>3.3</value>
+        </property>
+      </activation>
+      <properties>
+        <spring-boot.version>3.3.13</spring-boot.version>
+      </properties>
     </profile>
   </profiles>
 </project>

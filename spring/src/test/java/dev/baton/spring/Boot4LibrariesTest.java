@@ -6,7 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.Baton;
 import dev.baton.LockLostException;
+import dev.baton.testservers.Needs;
+import dev.baton.testservers.Program;
+import dev.baton.testservers.records.KubernetesApiServer;
 import dev.baton.testservers.redis.RedisServer;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.nio.file.Files;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -51,6 +57,24 @@ class Boot4LibrariesTest {
             lock.lock(Duration.ofMillis(200));
             Locks.until(() -> Locks.isFree(baton, "order"));
             assertThatThrownBy(lock::unlock).isInstanceOf(LockLostException.class);
+        }
+    }
+
+    @Test
+    @Needs(Program.KUBE_APISERVER)
+    void usesTheApplicationsKubernetesClient() throws Exception {
+        try (KubernetesApiServer cluster = KubernetesApiServer.start()) {
+            var config = io.fabric8.kubernetes.client.Config.fromKubeconfig(Files.readString(cluster.kubeconfig()));
+            config.setNamespace(KubernetesApiServer.NAMESPACE);
+            try (var app = App.of()
+                    .with(context -> context.registerBean(
+                            KubernetesClient.class,
+                            () -> new KubernetesClientBuilder()
+                                    .withConfig(config)
+                                    .build()))
+                    .start()) {
+                StoreChoiceTest.assertExcludes(app, cluster.uri());
+            }
         }
     }
 }

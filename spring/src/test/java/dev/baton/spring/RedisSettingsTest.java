@@ -10,6 +10,7 @@ import dev.baton.testservers.redis.TlsRedisServer;
 import java.lang.reflect.Proxy;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,6 +21,7 @@ import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactor
 
 /** Baton finds the application's Redis with each client. The tests wait together for the guard of a new server. */
 @Execution(ExecutionMode.CONCURRENT)
+@Timeout(180)
 class RedisSettingsTest {
     @AutoClose
     static final RedisServer REDIS = RedisServer.start("--requirepass", "s3cret");

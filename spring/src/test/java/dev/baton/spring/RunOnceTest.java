@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.Baton;
 import dev.baton.JobRun;
+import dev.baton.StoreUnavailableException;
 import dev.baton.testservers.redis.RedisServer;
 import java.io.IOException;
 import java.time.Clock;
@@ -17,13 +18,22 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.aopalliance.intercept.MethodInterceptor;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.springframework.aop.Advisor;
+import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.aop.support.DefaultPointcutAdvisor;
+import org.springframework.aop.support.annotation.AnnotationMatchingPointcut;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Role;
+import org.springframework.core.Ordered;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
@@ -136,6 +146,71 @@ class RunOnceTest {
             assertThat(LocalTime.ofInstant(run.tick(), ZoneId.of("Asia/Kathmandu")))
                     .isEqualTo("03:15");
             assertThat(run.outcome()).isEqualTo(JobRun.Outcome.FAILED);
+        }
+    }
+
+    /** Stands for any retry library, at the outermost order that an application can give it. */
+    @Configuration
+    static class OutermostRetry {
+        @Bean
+        @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+        static Advisor retry() {
+            MethodInterceptor twice = call -> {
+                try {
+                    return ((ProxyMethodInvocation) call).invocableClone().proceed();
+                } catch (IllegalStateException firstFailure) {
+                    return call.proceed();
+                }
+            };
+            var advisor =
+                    new DefaultPointcutAdvisor(AnnotationMatchingPointcut.forMethodAnnotation(RunOnce.class), twice);
+            advisor.setOrder(Ordered.HIGHEST_PRECEDENCE);
+            return advisor;
+        }
+    }
+
+    @Test
+    void aRetryOfAnyOrderRunsTheMethodAgainAndItsFailureIsThrown() {
+        AtomicInteger attempts = new AtomicInteger();
+        try (var app = App.inMemory(OutermostRetry.class, Rare.class).start()) {
+            assertThatThrownBy(() -> app.getBean(Rare.class).hourly(() -> {
+                        throw new IllegalStateException("attempt " + attempts.incrementAndGet());
+                    }))
+                    .hasMessage("attempt 2");
+        }
+    }
+
+    static class EverySecond {
+        @RunOnce("paused")
+        @Scheduled(cron = "* * * * * *")
+        void run(Runnable body) {
+            body.run();
+        }
+    }
+
+    @Test
+    void theLatestTickThatFallsDueInTheStoresPauseRunsWhenThePauseEnds() {
+        AtomicInteger runs = new AtomicInteger();
+        try (RedisServer redis = RedisServer.start();
+                var app = App.of(EverySecond.class)
+                        .set("baton.store=" + redis.uri() + "?guard=5s", "baton.lease=3s")
+                        .start()) {
+            Instant flushed = Instant.now();
+            redis.call("FLUSHALL");
+            assertThatThrownBy(() -> app.getBean(Baton.class).lock("paused").tryLock())
+                    .isInstanceOf(StoreUnavailableException.class);
+            long pauseBegan = Instant.now().getEpochSecond();
+            Locks.until(() -> Instant.now().getEpochSecond() > pauseBegan);
+
+            app.getBean(EverySecond.class).run(runs::incrementAndGet);
+
+            assertThat(runs).hasValue(1);
+            assertThat(app.getBean(Baton.class)
+                            .job("paused")
+                            .lastRun()
+                            .orElseThrow()
+                            .tick())
+                    .isAfter(flushed.plusSeconds(4));
         }
     }
 }

@@ -4,14 +4,20 @@ import static dev.baton.spring.Locks.LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
 import dev.baton.Baton;
 import dev.baton.spring.autoconfigure.BatonProperties;
+import dev.baton.testservers.Needs;
+import dev.baton.testservers.Program;
+import dev.baton.testservers.records.MongoServer;
 import dev.baton.testservers.zookeeper.ZooKeeperServer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.retry.RetryOneTime;
@@ -190,5 +196,23 @@ class StoreChoiceTest {
         assertThat(List.of("store", "store-bean", "lease", "default-wait", "join-transactions"))
                 .allSatisfy(name -> assertThat(metadata).contains("\"baton." + name + "\""));
         assertThat(metadata).contains("How long a claim outlives its process");
+    }
+
+    @Test
+    @Needs(Program.MONGODB)
+    void usesTheApplicationsMongoClientWithTheDatabaseInItsUri() throws Exception {
+        try (MongoServer mongo = MongoServer.start();
+                MongoClient client = MongoClients.create(mongo.uri())) {
+            Supplier<App> withClient =
+                    () -> App.of().with(context -> context.getBeanFactory().registerSingleton("mongo", client));
+
+            assertThatThrownBy(withClient.get()::start).hasMessageContaining("Set spring.mongodb.database");
+            try (var app = withClient
+                    .get()
+                    .set("spring.data.mongodb.uri=" + mongo.uri())
+                    .start()) {
+                assertExcludes(app, mongo.uri());
+            }
+        }
     }
 }

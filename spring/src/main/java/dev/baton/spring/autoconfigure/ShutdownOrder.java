@@ -1,12 +1,11 @@
 package dev.baton.spring.autoconfigure;
 
-import org.springframework.beans.factory.DisposableBean;
-import dev.baton.Baton;
 import java.util.Arrays;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.Advised;
+import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;

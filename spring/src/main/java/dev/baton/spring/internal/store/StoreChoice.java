@@ -2,9 +2,12 @@ package dev.baton.spring.internal.store;
 
 import static org.springframework.util.Assert.state;
 
+import com.mongodb.client.MongoClient;
 import dev.baton.BatonBuilder;
+import dev.baton.kubernetes.KubernetesStores;
 import dev.baton.spi.StoreFactory;
 import dev.baton.zookeeper.ZooKeeperStores;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,6 +22,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.env.Environment;
 import org.springframework.util.ClassUtils;
 
 /** Chooses the store. It never guesses, because instances that chose differently would not exclude each other. */
@@ -30,6 +34,8 @@ public final class StoreChoice {
     private enum Client {
         REDIS("org.springframework.data.redis.connection.RedisConnectionFactory", "redis.RedisStores"),
         CURATOR("org.apache.curator.framework.CuratorFramework", "zookeeper.ZooKeeperStores"),
+        MONGODB("com.mongodb.client.MongoClient", "mongodb.MongoStores"),
+        KUBERNETES("io.fabric8.kubernetes.client.KubernetesClient", "kubernetes.KubernetesStores"),
         SQL("javax.sql.DataSource", "jdbc.JdbcStores");
 
         private final String type;
@@ -128,6 +134,8 @@ public final class StoreChoice {
         return switch (candidate.client) {
             case REDIS -> RedisBean.store(name, bean, beans);
             case CURATOR -> ZooKeeperStores.of((CuratorFramework) bean);
+            case MONGODB -> MongoBean.store(name, (MongoClient) bean, beans.getBean(Environment.class));
+            case KUBERNETES -> KubernetesStores.of((KubernetesClient) bean);
             case SQL -> DataSourceBean.store(name, (DataSource) bean, named);
         };
     }
