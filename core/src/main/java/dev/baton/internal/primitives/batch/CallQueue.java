@@ -5,6 +5,7 @@ import dev.baton.Batcher;
 import dev.baton.Hold;
 import dev.baton.LimitExceededException;
 import dev.baton.LockTimeoutException;
+import dev.baton.StoreUnavailableException;
 import dev.baton.internal.claims.LockSpec;
 import dev.baton.internal.engine.Engine;
 import dev.baton.internal.runtime.Futures;
@@ -234,15 +235,32 @@ final class CallQueue<I, R extends @Nullable Object> {
         if (calls.isEmpty()) {
             return;
         }
-        engine.acquireInBackground(spec, Duration.ZERO, "batcher").whenComplete((hold, error) -> {
-            if (hold != null) {
-                hold.closeAsync();
-            }
-            Throwable reason = reasonToFail(error == null ? null : Futures.unwrap(error));
+        tryLock().thenAccept(failure -> {
+            Throwable reason = reasonToFail(failure.orElse(null));
             if (reason != null) {
                 fail(calls, reason);
             }
             engine.scheduler().schedule(reason == null ? PROBE_AGAIN : 0, this::probe);
+        });
+    }
+
+    /** Fails the call if this name is paused for longer than the given time. A cluster may have paused only other names. */
+    void failIfPausedFor(long nanos, Call<I, R> call) {
+        tryLock().thenAccept(failure -> {
+            if (failure.orElse(null) instanceof StoreUnavailableException paused
+                    && paused.retryAfter().orElse(Duration.ZERO).toNanos() > nanos) {
+                fail(List.of(call), paused);
+            }
+        });
+    }
+
+    /** Returns why the lock cannot be had at once, or empty if it is free. */
+    private CompletableFuture<Optional<Throwable>> tryLock() {
+        return engine.acquireInBackground(spec, Duration.ZERO, "batcher").handle((hold, error) -> {
+            if (hold != null) {
+                hold.closeAsync();
+            }
+            return Optional.ofNullable(error).map(Futures::unwrap);
         });
     }
 

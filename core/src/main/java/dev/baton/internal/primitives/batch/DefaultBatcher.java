@@ -3,10 +3,13 @@ package dev.baton.internal.primitives.batch;
 import dev.baton.Batcher;
 import dev.baton.LimitExceededException;
 import dev.baton.LockKind;
+import dev.baton.internal.async.RequestMerger;
 import dev.baton.internal.async.Stages;
 import dev.baton.internal.claims.LockSpec;
 import dev.baton.internal.engine.Engine;
 import dev.baton.internal.runtime.Futures;
+import dev.baton.spi.Store;
+import dev.baton.spi.StoreStatus;
 import dev.baton.support.Durations;
 import java.time.Duration;
 import java.util.List;
@@ -27,12 +30,16 @@ public final class DefaultBatcher<I, R extends @Nullable Object> implements Batc
     /** Even a call that does not want to wait gives the batch thread this long to take a free lock. */
     private static final long MIN_WAIT = TimeUnit.MILLISECONDS.toNanos(5);
 
+    /** A call that has waited this long asks whether the store has paused its grants. */
+    private static final long PAUSE_CHECK = TimeUnit.MILLISECONDS.toNanos(100);
+
     private final Engine engine;
     private final BatchThreads threads;
     private final Body<I, R> body;
     private final int maxBatchSize;
     private final int maxQueued;
     private final Semaphore room;
+    private final RequestMerger<Store, StoreStatus> statusRequests;
     private final Map<String, CallQueue<I, R>> queues = new ConcurrentHashMap<>();
 
     public DefaultBatcher(Engine engine, BatchThreads threads, Body<I, R> body) {
@@ -50,6 +57,8 @@ public final class DefaultBatcher<I, R extends @Nullable Object> implements Batc
         this.maxBatchSize = maxBatchSize;
         this.maxQueued = maxQueued;
         this.room = new Semaphore(maxQueued);
+        this.statusRequests =
+                new RequestMerger<>((store, callers) -> engine.calls().send(store::status));
     }
 
     @Override
@@ -66,7 +75,10 @@ public final class DefaultBatcher<I, R extends @Nullable Object> implements Batc
         CallQueue.Call<I, R> call = new CallQueue.Call<>(item);
         CallQueue<I, R> queue = enqueue(spec, call);
         try {
-            if (!Futures.await(call.result, waitNanos)) {
+            if (waitNanos > PAUSE_CHECK && !Futures.await(call.result, PAUSE_CHECK)) {
+                failIfPaused(queue, call, waitNanos - PAUSE_CHECK);
+            }
+            if (!Futures.await(call.result, waitNanos > PAUSE_CHECK ? waitNanos - PAUSE_CHECK : waitNanos)) {
                 queue.expire(call);
                 Futures.await(call.result, Long.MAX_VALUE);
             }
@@ -87,10 +99,22 @@ public final class DefaultBatcher<I, R extends @Nullable Object> implements Batc
             CallQueue.Call<I, R> call = new CallQueue.Call<>(item);
             CallQueue<I, R> queue = enqueue(spec, call);
             Future<?> timer = engine.scheduler().schedule(waitNanos, () -> queue.expire(call));
+            Future<?> pauseCheck =
+                    engine.scheduler().schedule(PAUSE_CHECK, () -> failIfPaused(queue, call, waitNanos - PAUSE_CHECK));
             return Stages.forCaller(engine.scheduler(), call.result, () -> {
                 timer.cancel(false);
+                pauseCheck.cancel(false);
                 queue.withdraw(call);
             });
+        });
+    }
+
+    /** A call whose wait ends before the store's pause does cannot succeed, so it fails now and says when to retry. */
+    private void failIfPaused(CallQueue<I, R> queue, CallQueue.Call<I, R> call, long waitLeft) {
+        statusRequests.submit(engine.store()).thenAccept(status -> {
+            if (status.pausedFor().toNanos() > Math.max(0, waitLeft)) {
+                queue.failIfPausedFor(waitLeft, call);
+            }
         });
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
+import dev.baton.Batcher;
 import dev.baton.Baton;
 import dev.baton.StoreUnavailableException;
 import dev.baton.testservers.redis.RedisServer;
@@ -18,8 +19,8 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 
-/** When Redis loses its data, no tick vanishes, and neither a job nor a cooldown lets a second call through. */
-class JobsAfterDataLossTest extends RedisTestBase {
+/** When Redis loses its data, no tick vanishes, nothing runs twice, and calls that cannot succeed fail early. */
+class PrimitivesAfterDataLossTest extends RedisTestBase {
     private static final Duration HOUR = Duration.ofHours(1);
 
     private final RedisServer server = own(RedisServer.start());
@@ -99,6 +100,23 @@ class JobsAfterDataLossTest extends RedisTestBase {
         awaitEndOfPause(other);
 
         assertThat(other.job(NAME).runOnce(tick, () -> {})).isFalse();
+    }
+
+    @Test
+    @Execution(CONCURRENT)
+    void aBatcherCallThatCannotOutlastThePauseFailsEarlyAndAPatientOneSucceeds() {
+        Baton node = client();
+        Batcher<Integer, Integer> batcher = node.batcher((name, hold, items) -> items);
+        flush(node);
+        CompletableFuture<Integer> patient = batcher.callAsync(NAME, 1, LONG_WAIT);
+
+        // At the end of this wait, less than 3 s of the pause would be left.
+        assertThatThrownBy(() -> batcher.call(NAME, 2, Duration.ofMillis(2_600)))
+                .isInstanceOfSatisfying(
+                        StoreUnavailableException.class,
+                        paused -> assertThat(paused.retryAfter().orElseThrow()).isGreaterThan(Duration.ofSeconds(3)));
+
+        assertThat(join(patient)).isOne();
     }
 
     @Test
