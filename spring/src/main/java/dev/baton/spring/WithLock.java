@@ -14,13 +14,14 @@ import org.springframework.aot.hint.annotation.Reflective;
  * Runs a bean's method under a distributed lock, which it can reach through {@link CurrentHold}.
  *
  * <p>The lock is taken before the method's transaction begins, and released after it has ended. If the hold is lost,
- * each transaction inside the method rolls back instead of committing, and the call ends with {@link
- * dev.baton.LockLostException}. A call from a transaction that is already open gets {@link LockInTransactionException},
- * unless the thread has the lock already or {@link #joinTransaction} is set.
+ * each transaction inside the method rolls back, and the call ends with {@link dev.baton.LockLostException}. If the caller
+ * already has a transaction, the hold joins it and lasts until it ends. Where that transaction could read rows from before
+ * the lock, the call fails with {@link LockInTransactionException} instead.
  *
- * <p>A method that returns {@code CompletionStage} or {@code CompletableFuture} holds until that completes. Its caller
- * still waits for the lock, and learns of a timeout through the stage. Other deferred results, such as reactive types,
- * fail the start-up, as do a mistake in a name's expression and a method that a proxy cannot intercept.
+ * <p>A method that returns a {@code CompletionStage}, a {@code Mono}, a {@code Flux} or a {@code Flow}, or that suspends,
+ * holds the lock until its work has ended. Its caller does not block, and learns of a timeout through the result. The
+ * reactive types need baton-reactor. Other deferred results fail the start-up. So do a mistake in a name's expression and
+ * a method that a proxy cannot intercept.
  */
 @Documented
 @Reflective(NameHints.class)
@@ -61,8 +62,23 @@ public @interface WithLock {
      */
     boolean fenced() default false;
 
-    /** Accepts a transaction that is already open, as {@link Transactions#joining} does. */
+    /**
+     * Joins the caller's transaction even if Baton cannot show that it reads current rows. The method must then read the
+     * rows that the lock guards with a locking read, such as {@code SELECT ... FOR UPDATE}, or be {@link #fenced}.
+     */
     boolean joinTransaction() default false;
+
+    /**
+     * Whether the lock guards rows of a database. Set it to false for a lock around something else, such as the refresh of
+     * an access token. The lock is then allowed in any transaction, ends with its method, and rolls nothing back.
+     */
+    boolean guardsRows() default true;
+
+    /**
+     * Whether each transaction under an exclusive hold also locks the names in its own database, on PostgreSQL, MySQL and
+     * MariaDB. A successor then waits for a holder that froze just before its commit, so that no update is lost.
+     */
+    boolean databaseLock() default true;
 
     /** The ways to claim a name. */
     enum Kind {

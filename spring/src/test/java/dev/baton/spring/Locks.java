@@ -1,5 +1,6 @@
 package dev.baton.spring;
 
+import static dev.baton.spring.Locks.LONG;
 import static org.awaitility.Awaitility.await;
 
 import dev.baton.Baton;
@@ -10,6 +11,8 @@ import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** What the tests do to locks from outside the code under test. */
 final class Locks {
@@ -41,11 +44,29 @@ final class Locks {
 
     /** Has an operator revoke the hold, and returns once it is lost. */
     static void lose(Baton baton, Hold hold) {
-        String name = hold.tokens().keySet().iterator().next();
+        revoke(baton, hold.tokens().keySet().iterator().next());
+        until(() -> !hold.isValid());
+    }
+
+    static void revoke(Baton baton, String name) {
         try (Inspector inspector = baton.inspector()) {
             inspector.revoke(name, show(baton, name).holders().get(0).id());
         }
-        until(() -> !hold.isValid());
+    }
+
+    /** Runs the work when the open transaction has committed, and still has the thread. Returns true. */
+    static boolean afterCommit(Callable<?> work) {
+        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public void afterCommit() {
+                try {
+                    work.call();
+                } catch (Exception failure) {
+                    throw new IllegalStateException(failure);
+                }
+            }
+        });
+        return true;
     }
 
     static void until(Callable<Boolean> condition) {

@@ -23,7 +23,7 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 /** Runs an application on a class path from which the optional dependencies are really missing. */
 class OptionalDependenciesTest {
     private static final String REQUIRED = "spring-(core|jcl|beans|aop|context|expression|boot|boot-autoconfigure)"
-            + "|commons-logging|slf4j-api|micrometer-(commons|observation)";
+            + "|commons-logging|slf4j-api|jspecify|micrometer-(commons|observation)";
 
     @ParameterizedTest
     @ValueSource(strings = {"nothing", "spring-(tx|jdbc)", "spring-(tx|orm)|jakarta.persistence-api"})

@@ -49,7 +49,7 @@ class StartupTest {
                 arguments(SelfCallFromOverload.class, "work calls it on 'this'"),
                 arguments(SelfCallFromOverloadsLambda.class, "work calls it on 'this'"),
                 arguments(SelfCallOfJob.class, "atStart calls it on 'this'"),
-                arguments(ReactiveByInheritance.class, "Mono would go on after the release"),
+                arguments(FutureByInheritance.class, "Future would go on after the release"),
                 arguments(DeferredResponse.class, "DeferredResult would go on after the release"),
                 arguments(StreamedResponse.class, "StreamingResponseBody would go on after the release"),
                 arguments(SelfCall.class, "caller calls it on 'this'"),
@@ -57,7 +57,7 @@ class StartupTest {
                 arguments(SelfCallFromGenericBase.class, "onMessage calls it on 'this'"),
                 arguments(SelfCallFromDefault.class, "workAll calls it on 'this'"),
                 arguments(TwoLocks.class, "only one would count"),
-                arguments(Reactive.class, "Mono would go on after the release"),
+                arguments(JoinedMono.class, "neither fenced nor joined"),
                 arguments(PlainFuture.class, "Future would go on after the release"),
                 arguments(SkippedInt.class, "no int to return"),
                 arguments(NoUnit.class, "is not a duration"),
@@ -278,7 +278,7 @@ class StartupTest {
         }
     }
 
-    static class ReactiveByInheritance extends Template<Mono<String>> {}
+    static class FutureByInheritance extends Template<Future<String>> {}
 
     static class DeferredResponse extends Template<DeferredResult<String>> {}
 
@@ -365,8 +365,8 @@ class StartupTest {
     @LockStock
     static class LockedClass {}
 
-    static class Reactive {
-        @WithLock("'a'")
+    static class JoinedMono {
+        @WithLock(value = "'a'", joinTransaction = true)
         Mono<String> work() {
             return Mono.empty();
         }

@@ -5,8 +5,8 @@ import static dev.baton.spring.Locks.isFree;
 import static dev.baton.spring.Locks.lose;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.baton.Batcher;
 import dev.baton.Baton;
 import dev.baton.Hold;
 import dev.baton.LockLostException;
@@ -16,19 +16,24 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntConsumer;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
+import org.springframework.transaction.annotation.Isolation;
 import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.event.TransactionalEventListener;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 class TransactionsTest {
     @AutoClose
@@ -45,11 +50,27 @@ class TransactionsTest {
                 .withJdbc();
     }
 
-    public record Committed(String name, Runnable body) {}
+    public record Committed(Callable<?> body) {}
 
     static class Service {
         @Transactional
         <T> T transaction(Callable<T> body) throws Exception {
+            return body.call();
+        }
+
+        /** Baton cannot tell whether a transaction on H2 has taken its snapshot yet. */
+        @Transactional(isolation = Isolation.REPEATABLE_READ)
+        <T> T snapshot(Callable<T> body) throws Exception {
+            return body.call();
+        }
+
+        @Transactional(isolation = Isolation.REPEATABLE_READ, readOnly = true)
+        <T> T readOnly(Callable<T> body) throws Exception {
+            return body.call();
+        }
+
+        @WithLock(value = "#name", guardsRows = false)
+        <T> T guardingNoRows(String name, Callable<T> body) throws Exception {
             return body.call();
         }
 
@@ -81,13 +102,11 @@ class TransactionsTest {
         }
 
         @TransactionalEventListener
-        @WithLock(value = "#event.name", joinTransaction = true)
-        @Transactional(propagation = Propagation.REQUIRES_NEW)
-        void afterCommit(Committed event) {
-            event.body().run();
+        void afterCommit(Committed event) throws Exception {
+            event.body().call();
         }
 
-        @WithLock(value = "#name", joinTransaction = true)
+        @WithLock("#name")
         CompletableFuture<String> joiningStage(String name, CompletableFuture<String> work) {
             return work;
         }
@@ -125,7 +144,7 @@ class TransactionsTest {
     }
 
     @Test
-    void aFirstLockInsideATransactionIsRefusedInEveryForm() {
+    void aFirstLockInsideASnapshotIsRefusedInEveryForm() {
         List<Callable<?>> ways = List.of(
                 () -> service.locked(name, this::write),
                 () -> service.lockedTransaction(name, this::write),
@@ -136,10 +155,9 @@ class TransactionsTest {
                 () -> baton.job(name).runOncePer(LONG, () -> {}));
 
         assertThat(ways)
-                .allSatisfy(way -> assertThatThrownBy(() -> service.transaction(way))
+                .allSatisfy(way -> assertThatThrownBy(() -> service.snapshot(way))
                         .isInstanceOf(LockInTransactionException.class)
-                        .hasMessageContainingAll(
-                                "Service.transaction", "stale snapshot", "outermost", "joinTransaction"));
+                        .hasMessageContainingAll("Service.snapshot", "stale snapshot", "outermost", "joinTransaction"));
         assertThatThrownBy(() -> service.transaction(
                         () -> baton.lock(name).acquireAsync(LONG).join()))
                 .hasCauseInstanceOf(LockInTransactionException.class);
@@ -180,9 +198,12 @@ class TransactionsTest {
     }
 
     @Test
-    void aJoinedLockIsReleasedAfterCommitAndAfterRollback() throws Exception {
+    void aLockJoinsAndIsReleasedAfterCommitAndAfterRollback() throws Exception {
         List<Callable<?>> ways = List.of(
                 () -> service.joining(name, this::write),
+                () -> service.locked(name, this::write),
+                () -> baton.lock(name).call(LONG, hold -> write()),
+                () -> baton.multiLock(name, "other").call(LONG, hold -> write()),
                 () -> service.joiningStage(name, CompletableFuture.completedFuture(""))
                         .join(),
                 () -> Transactions.joining(() -> baton.lock(name).call(LONG, hold -> write())),
@@ -213,44 +234,112 @@ class TransactionsTest {
 
         assertThat(isFree(baton, name)).isFalse();
         work.complete("");
-        assertThat(isFree(baton, name)).isTrue();
+        Locks.until(() -> isFree(baton, name));
     }
 
     @Test
-    void aListenerAfterCommitLocksAroundATransactionOfItsOwn() throws Exception {
-        service.transaction(() -> {
-            APP.publishEvent(new Committed(name, this::write));
-            return null;
+    void aListenerAfterTheCommitWritesInATransactionThatCommitsUnderTheLock() throws Exception {
+        List<Boolean> heldAtCommit = new ArrayList<>();
+        Callable<?> work = () -> {
+            Locks.afterCommit(() -> heldAtCommit.add(!isFree(baton, name)));
+            return write();
+        };
+        List<Callable<?>> listeners = List.of(
+                () -> service.lockedTransaction(name, work),
+                () -> service.locked(name, () -> service.transaction(work)),
+                () -> baton.lock(name).call(LONG, hold -> service.transaction(work)),
+                () -> {
+                    // This resets Spring's flag for an active transaction, although the connection stays bound.
+                    service.transaction(this::written);
+                    return service.lockedTransaction(name, work);
+                });
+        for (Callable<?> listener : listeners) {
+            service.transaction(() -> {
+                APP.publishEvent(new Committed(listener));
+                return null;
+            });
+        }
+        assertThat(heldAtCommit).containsExactly(true, true, true, true);
+        assertThat(written()).isEqualTo(4);
+        assertThat(isFree(baton, name)).isTrue();
+        assertThat(TransactionSynchronizationManager.getResourceMap()).isEmpty();
+    }
+
+    @Test
+    void aLockThatGuardsNoRowsIsAllowedAnywhereAndEndsWithItsCall() throws Exception {
+        assertThatThrownBy(() -> service.readOnly(() -> service.locked(name, () -> 1)))
+                .hasMessageContaining("guardsRows = false");
+        service.readOnly(() -> {
+            service.guardingNoRows(name, () -> 1);
+            Transactions.guardingNoRows(() -> baton.lock(name).call(LONG, hold -> 1));
+            return assertThat(isFree(baton, name)).isTrue();
         });
-
-        assertThat(written()).isOne();
-        assertThat(isFree(baton, name)).isTrue();
     }
 
     @Test
-    void aLockAfterCommitIsRefusedEvenWhenAnEarlierCallHasResetSpringsFlag() throws Exception {
-        List<Throwable> refusals = new ArrayList<>();
-        ThrowingCallable sell = () -> service.lockedTransaction(name, this::write);
+    void reEnteringALockThatGuardsNoRowsIsCheckedLikeAFirstLock() {
+        assertThatThrownBy(() ->
+                        service.snapshot(() -> service.guardingNoRows(name, () -> service.locked(name, this::write))))
+                .isInstanceOf(LockInTransactionException.class);
+    }
 
-        service.transaction(() -> afterCompletion(status -> {
-            refusals.add(catchThrowable(sell));
-            refusals.add(catchThrowable(() -> {
-                service.transaction(this::written);
-                sell.call();
-            }));
+    @Test
+    void aLockIsRefusedInsideTheTransactionsOfTwoManagers() {
+        DataSource other = new DriverManagerDataSource("jdbc:h2:mem:");
+        try (var app = app().with(context -> context.registerBean(
+                        "first",
+                        DataSourceTransactionManager.class,
+                        () -> new DataSourceTransactionManager(context.getBean(DataSource.class)),
+                        bean -> bean.setPrimary(true)))
+                .with(context -> context.registerBean(
+                        "second", DataSourceTransactionManager.class, () -> new DataSourceTransactionManager(other)))
+                .start()) {
+            Service own = app.getBean(Service.class);
+            TransactionTemplate second =
+                    new TransactionTemplate(app.getBean("second", PlatformTransactionManager.class));
+            assertThatThrownBy(() -> own.transaction(() -> second.execute(
+                            status -> app.getBean(Baton.class).lock(name).tryLock())))
+                    .isInstanceOf(LockInTransactionException.class)
+                    .hasMessageContaining("another manager");
+        }
+    }
+
+    @Test
+    void aBatchIsRefusedInsideATransactionAndRollsBackWhenItsHoldIsLost() {
+        Batcher<String, Integer> batcher = baton.batcher((lock, hold, items) -> service.transaction(() -> {
+            lose(baton, hold);
+            return List.of(write());
         }));
+        assertThatThrownBy(() -> service.transaction(() -> batcher.call(name, "item", LONG)))
+                .isInstanceOf(LockInTransactionException.class)
+                .hasMessageContaining("commits by itself");
+        assertRollsBack(() -> batcher.call(name, "item", LONG));
+    }
 
-        assertThat(refusals)
-                .hasSize(2)
-                .allSatisfy(refusal -> assertThat(refusal)
-                        .isInstanceOf(LockInTransactionException.class)
-                        .hasMessageContaining("REQUIRES_NEW"));
+    @Test
+    void aLostHoldOfTheInjectedBatonRollsBackEachTransactionInsideIt() {
+        assertRollsBack(() -> baton.lock(name).call(LONG, hold -> {
+            lose(baton, hold);
+            assertThatThrownBy(() -> service.transaction(this::write)).isInstanceOf(LockLostException.class);
+            return service.transaction(this::write);
+        }));
+    }
+
+    @Test
+    void aForgottenUnlockFailsOneTransactionAndNoMore() throws Exception {
+        Locks.inThread(() -> {
+                    baton.lock(name).lock();
+                    Locks.revoke(baton, name);
+                    assertThatThrownBy(() -> service.transaction(this::write)).isInstanceOf(LockLostException.class);
+                    return service.transaction(this::write);
+                })
+                .get();
+        assertThat(written()).isOne();
     }
 
     @Test
     void joiningIsNotPassedOnToOtherLocksInsideTheMethod() {
-        assertThatThrownBy(() ->
-                        service.transaction(() -> service.joining(name, () -> service.locked("other", () -> 1))))
+        assertThatThrownBy(() -> service.snapshot(() -> service.joining(name, () -> service.locked("other", () -> 1))))
                 .isInstanceOf(LockInTransactionException.class);
     }
 
@@ -259,7 +348,7 @@ class TransactionsTest {
         try (var app = app().set("baton.join-transactions=true").start()) {
             Service own = app.getBean(Service.class);
 
-            assertThat(own.transaction(() -> own.locked(name, () -> true) && !isFree(app.getBean(Baton.class), name)))
+            assertThat(own.snapshot(() -> own.locked(name, () -> true) && !isFree(app.getBean(Baton.class), name)))
                     .isTrue();
         }
     }
@@ -270,7 +359,7 @@ class TransactionsTest {
                 .start()) {
             Service own = app.getBean(Service.class);
 
-            assertThatThrownBy(() -> own.transaction(() -> own.locked(name, () -> 1)))
+            assertThatThrownBy(() -> own.snapshot(() -> own.locked(name, () -> 1)))
                     .isInstanceOf(LockInTransactionException.class);
         }
     }

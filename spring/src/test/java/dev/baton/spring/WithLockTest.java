@@ -24,6 +24,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.springframework.aop.Advisor;
@@ -32,6 +33,7 @@ import org.springframework.aop.support.NameMatchMethodPointcutAdvisor;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.Ordered;
+import org.springframework.core.task.TaskDecorator;
 
 class WithLockTest {
     @AutoClose
@@ -73,6 +75,16 @@ class WithLockTest {
 
         @WithLock(value = "#name", waitFor = "${long.wait}")
         void patient(String name) {}
+
+        @WithLock(value = "#name", waitFor = "${long.wait}")
+        CompletableFuture<String> patientStage(String name, Callable<String> body) throws Exception {
+            return CompletableFuture.completedFuture(body.call());
+        }
+
+        @WithLock(value = "#name", whenBusy = WhenBusy.SKIP)
+        CompletableFuture<String> skippingStage(String name) {
+            return CompletableFuture.completedFuture("ran");
+        }
 
         @WithLock(value = "#name", maxHold = "50ms")
         void outstay(String name) {
@@ -186,7 +198,7 @@ class WithLockTest {
         CompletionStage<Boolean> freeAtTheEnd =
                 service.stage("stage", () -> work).thenApply(done -> isFree(baton, "stage"));
 
-        assertThat(isFree(baton, "stage")).isFalse();
+        Locks.until(() -> !isFree(baton, "stage"));
         assertThat(service.stage("stage", () -> work))
                 .failsWithin(LONG)
                 .withThrowableThat()
@@ -196,13 +208,55 @@ class WithLockTest {
     }
 
     @Test
+    void theCallerOfAStageMethodDoesNotWaitAndMayGiveUp() throws Exception {
+        AtomicBoolean ran = new AtomicBoolean();
+        CompletableFuture<String> served;
+        try (Hold other = takeAsAnother(baton, "no-wait")) {
+            service.patientStage("no-wait", () -> "ran " + ran.getAndSet(true)).cancel(false);
+            served = service.patientStage("no-wait", () -> "served");
+            assertThat(served).isNotDone();
+            assertThat(service.skippingStage("no-wait")).succeedsWithin(LONG).isNull();
+        }
+        assertThat(served).succeedsWithin(LONG).isEqualTo("served");
+        assertThat(ran).isFalse();
+    }
+
+    @Test
+    void aTaskDecoratorCarriesTheCallersContextIntoAStageMethod() throws Exception {
+        ThreadLocal<String> tenant = new ThreadLocal<>();
+        TaskDecorator decorator = task -> {
+            String callers = tenant.get();
+            return () -> {
+                tenant.set(callers);
+                task.run();
+            };
+        };
+        try (var app = App.inMemory(Service.class)
+                .set("long.wait=1h")
+                .with(context -> context.registerBean(TaskDecorator.class, () -> decorator))
+                .start()) {
+            Hold other = takeAsAnother(app.getBean(Baton.class), "tenant");
+            tenant.set("north");
+            CompletableFuture<String> seen = app.getBean(Service.class).patientStage("tenant", tenant::get);
+            tenant.remove();
+            other.close();
+            assertThat(seen).succeedsWithin(LONG).isEqualTo("north");
+        }
+    }
+
+    @Test
     void cancellingTheResultDoesNotReleaseUnderRunningWork() throws Exception {
         CompletableFuture<String> work = new CompletableFuture<>();
-        service.stage("cancel", () -> work).toCompletableFuture().cancel(true);
-
+        CompletableFuture<Void> begun = new CompletableFuture<>();
+        CompletionStage<String> result = service.stage("cancel", () -> {
+            begun.complete(null);
+            return work;
+        });
+        begun.get(60, TimeUnit.SECONDS);
+        result.toCompletableFuture().cancel(true);
         assertThat(isFree(baton, "cancel")).isFalse();
         work.completeExceptionally(new IOException());
-        assertThat(isFree(baton, "cancel")).isTrue();
+        Locks.until(() -> isFree(baton, "cancel"));
     }
 
     @Test
@@ -220,7 +274,8 @@ class WithLockTest {
     void aStageMethodMayCallAPlainOneButNotTheOtherWayRound() throws Exception {
         assertThat(service.stage(
                         "nest", () -> CompletableFuture.completedFuture(service.exclusive("nest", () -> "inner"))))
-                .isCompletedWithValue("inner");
+                .succeedsWithin(LONG)
+                .isEqualTo("inner");
         assertThatThrownBy(() -> service.exclusive("nest", () -> service.stage("nest", CompletableFuture::new)))
                 .hasMessageContaining("would wait for itself");
         assertThatThrownBy(() -> service.exclusive("nest", () -> service.readStage("nest")))
@@ -234,9 +289,11 @@ class WithLockTest {
 
         assertThat(ways)
                 .allSatisfy(way -> assertThatThrownBy(() -> service.stage(
-                                "own",
-                                () -> CompletableFuture.completedFuture(
-                                        way.call().toString())))
+                                        "own",
+                                        () -> CompletableFuture.completedFuture(
+                                                way.call().toString()))
+                                .toCompletableFuture()
+                                .join())
                         .hasMessageContaining("would wait for itself"));
         assertThat(isFree(baton, "other")).isTrue();
     }

@@ -5,12 +5,16 @@ import static org.springframework.beans.factory.config.BeanDefinition.ROLE_INFRA
 import dev.baton.Baton;
 import dev.baton.spring.WithLock;
 import dev.baton.spring.internal.advice.AnnotationAdvisor;
+import dev.baton.spring.internal.advice.AsyncMethods;
 import dev.baton.spring.internal.advice.MethodCache;
+import dev.baton.spring.internal.database.AdvisorySupport;
 import dev.baton.spring.internal.lock.LockInterceptor;
 import dev.baton.spring.internal.lock.LockedMethod;
-import dev.baton.spring.internal.transaction.CommitGuard;
+import dev.baton.spring.internal.observation.Observations;
+import dev.baton.spring.internal.reactive.ReactiveTransactionGuard;
 import dev.baton.spring.internal.transaction.FenceInterceptor;
-import dev.baton.spring.internal.transaction.RefuseOrJoin;
+import dev.baton.spring.internal.transaction.JoinOrRefuse;
+import dev.baton.spring.internal.transaction.TransactionGuard;
 import dev.baton.spring.internal.transaction.TransactionRule;
 import org.springframework.aop.Advisor;
 import org.springframework.aop.config.AopConfigUtils;
@@ -27,13 +31,20 @@ import org.springframework.context.annotation.Role;
 import org.springframework.core.type.AnnotationMetadata;
 import org.springframework.util.function.SingletonSupplier;
 
-/** The advice. Without AspectJ, Spring applies only advisors that have the infrastructure role. */
+/** The advice behind {@link WithLock}. Without AspectJ, Spring applies only advisors that have the infrastructure role. */
 @Configuration(proxyBeanMethods = false)
 @Import(AdviceConfiguration.Proxies.class)
 class AdviceConfiguration {
     private static final String SPRING_TX = "org.springframework.transaction.support.TransactionSynchronizationManager";
+    private static final String BATON_REACTOR = "dev.baton.reactor.ReactorLocks";
 
     private AdviceConfiguration() {}
+
+    @Bean
+    @Role(ROLE_INFRASTRUCTURE)
+    static AsyncMethods batonAsyncMethods(BeanFactory beans) {
+        return new AsyncMethods(beans);
+    }
 
     @Bean
     @Role(ROLE_INFRASTRUCTURE)
@@ -46,9 +57,12 @@ class AdviceConfiguration {
     static Advisor batonLockAdvisor(MethodCache<WithLock, LockedMethod> methods, BeanFactory beans) {
         LockInterceptor advice = new LockInterceptor(
                 methods,
-                SingletonSupplier.of(() -> beans.getBean(Baton.class))::obtain,
-                SingletonSupplier.of(() -> beans.getBean(TransactionRule.class))::obtain,
-                SingletonSupplier.of(() -> beans.getBean(BatonProperties.class).parsedDefaultWait())::obtain);
+                () -> new LockInterceptor.Services(
+                        beans.getBean(Baton.class),
+                        beans.getBean(TransactionRule.class),
+                        beans.getBean(Observations.class),
+                        beans.getBean(AsyncMethods.class),
+                        beans.getBean(BatonProperties.class).parsedDefaultWait()));
         return AnnotationAdvisor.outsideTransaction(WithLock.class, advice, beans, 1);
     }
 
@@ -57,20 +71,44 @@ class AdviceConfiguration {
     @ConditionalOnClass(name = {"dev.baton.jdbc.JdbcFence", "org.springframework.jdbc.core.JdbcTemplate"})
     static Advisor batonFenceAdvisor(MethodCache<WithLock, LockedMethod> methods) {
         return AnnotationAdvisor.insideTransaction(
-                WithLock.class, new FenceInterceptor(call -> methods.get(call).fenced));
+                AnnotationAdvisor.having(WithLock.class),
+                new FenceInterceptor(call -> methods.get(call).isFenced()));
     }
 
     @Bean
     @Role(ROLE_INFRASTRUCTURE)
     @ConditionalOnClass(name = SPRING_TX)
-    static CommitGuard batonCommitGuard() {
-        return new CommitGuard();
+    static TransactionGuard batonTransactionGuard(BeanFactory beans) {
+        return new TransactionGuard(SingletonSupplier.of(() -> beans.getBean(JoinOrRefuse.class))::obtain);
     }
 
     @Bean
     @ConditionalOnClass(name = SPRING_TX)
-    static TransactionRule batonTransactionRule(BatonProperties properties) {
-        return new RefuseOrJoin(properties.joinTransactions());
+    static AdvisorySupport batonAdvisorySupport(BatonProperties properties) {
+        return new AdvisorySupport(properties.namespace(), properties.parsedDefaultWait());
+    }
+
+    @Bean
+    @ConditionalOnClass(name = SPRING_TX)
+    static JoinOrRefuse batonTransactionRule(BeanFactory beans, AdvisorySupport support, BatonProperties properties) {
+        return new JoinOrRefuse(beans, support, properties.joinTransactions());
+    }
+
+    /** Has the order of the lock's advice, and is inside it because it is registered later. */
+    @Bean
+    @Role(ROLE_INFRASTRUCTURE)
+    @ConditionalOnClass(name = {SPRING_TX, BATON_REACTOR})
+    static Advisor batonOuterReactiveTransactionAdvisor(BeanFactory beans) {
+        ReactiveTransactionGuard guard = new ReactiveTransactionGuard(beans);
+        return AnnotationAdvisor.outsideTransaction(guard::appliesTo, guard.outside(), beans, 1);
+    }
+
+    @Bean
+    @Role(ROLE_INFRASTRUCTURE)
+    @ConditionalOnClass(name = {SPRING_TX, BATON_REACTOR})
+    static Advisor batonInnerReactiveTransactionAdvisor(BeanFactory beans) {
+        ReactiveTransactionGuard guard = new ReactiveTransactionGuard(beans);
+        return AnnotationAdvisor.insideTransaction(guard::appliesTo, guard.inside());
     }
 
     @Bean

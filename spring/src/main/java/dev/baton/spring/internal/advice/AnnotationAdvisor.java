@@ -2,6 +2,7 @@ package dev.baton.spring.internal.advice;
 
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
+import java.util.function.BiPredicate;
 import java.util.function.IntSupplier;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.springframework.aop.support.StaticMethodMatcherPointcutAdvisor;
@@ -17,12 +18,12 @@ public final class AnnotationAdvisor extends StaticMethodMatcherPointcutAdvisor 
     private static final String TRANSACTION_ADVISOR =
             "org.springframework.transaction.config.internalTransactionAdvisor";
 
-    private final Class<? extends Annotation> type;
+    private final BiPredicate<Method, Class<?>> methods;
     private final IntSupplier order;
 
-    private AnnotationAdvisor(Class<? extends Annotation> type, MethodInterceptor advice, IntSupplier order) {
+    private AnnotationAdvisor(BiPredicate<Method, Class<?>> methods, MethodInterceptor advice, IntSupplier order) {
         super(advice);
-        this.type = type;
+        this.methods = methods;
         this.order = order;
     }
 
@@ -35,7 +36,12 @@ public final class AnnotationAdvisor extends StaticMethodMatcherPointcutAdvisor 
      */
     public static AnnotationAdvisor outsideTransaction(
             Class<? extends Annotation> type, MethodInterceptor advice, BeanFactory beans, int distance) {
-        return new AnnotationAdvisor(type, advice, () -> {
+        return outsideTransaction(having(type), advice, beans, distance);
+    }
+
+    public static AnnotationAdvisor outsideTransaction(
+            BiPredicate<Method, Class<?>> methods, MethodInterceptor advice, BeanFactory beans, int distance) {
+        return new AnnotationAdvisor(methods, advice, () -> {
             long transaction = beans.containsBean(TRANSACTION_ADVISOR)
                     ? beans.getBean(TRANSACTION_ADVISOR, Ordered.class).getOrder()
                     : Ordered.LOWEST_PRECEDENCE;
@@ -44,13 +50,17 @@ public final class AnnotationAdvisor extends StaticMethodMatcherPointcutAdvisor 
     }
 
     /** The order ties with that of the transaction advice, so this advisor must be registered after it. */
-    public static AnnotationAdvisor insideTransaction(Class<? extends Annotation> type, MethodInterceptor advice) {
-        return new AnnotationAdvisor(type, advice, () -> Ordered.LOWEST_PRECEDENCE);
+    public static AnnotationAdvisor insideTransaction(BiPredicate<Method, Class<?>> methods, MethodInterceptor advice) {
+        return new AnnotationAdvisor(methods, advice, () -> Ordered.LOWEST_PRECEDENCE);
+    }
+
+    public static BiPredicate<Method, Class<?>> having(Class<? extends Annotation> type) {
+        return (method, beanClass) -> AnnotatedMethod.of(beanClass, method).find(type) != null;
     }
 
     @Override
     public boolean matches(Method method, Class<?> targetClass) {
-        return AnnotatedMethod.of(targetClass, method).find(type) != null;
+        return methods.test(method, targetClass);
     }
 
     @Override

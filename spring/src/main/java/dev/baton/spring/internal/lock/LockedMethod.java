@@ -11,22 +11,27 @@ import dev.baton.spring.WithLock.WhenBusy;
 import dev.baton.spring.internal.advice.AnnotatedMethod;
 import dev.baton.spring.internal.advice.ReturnKind;
 import dev.baton.spring.internal.name.NameExpression;
+import dev.baton.spring.internal.transaction.TransactionRule;
+import dev.baton.spring.internal.transaction.TransactionSettings;
 import dev.baton.support.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableBeanFactory;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.scheduling.annotation.Async;
 
-/** One method's {@link WithLock}, checked. */
+/** What one method's {@link WithLock} asks for. A mistake in it fails the constructor. */
 public final class LockedMethod {
     final Kind kind;
     final int permits;
     final boolean skips;
-    final boolean joins;
-    public final boolean fenced;
-    final ReturnKind result;
+    final ReturnKind returns;
+    final boolean hasOwnThread;
+    final TransactionSettings transactions;
 
     private final AnnotatedMethod method;
     private final List<NameExpression> expressions;
@@ -40,11 +45,12 @@ public final class LockedMethod {
         this.permits = lock.permits();
         this.capacity = lock.capacity();
         this.skips = lock.whenBusy() == WhenBusy.SKIP;
-        this.joins = lock.joinTransaction();
-        this.fenced = lock.fenced();
-        this.result = ReturnKind.of(method, skips);
+        this.returns = ReturnKind.of(method, skips);
+        this.hasOwnThread = method.find(Async.class) != null
+                || AnnotatedElementUtils.hasAnnotation(method.beanClass(), Async.class);
         this.wait = duration(lock.waitFor(), beans);
         this.maxHold = duration(lock.maxHold(), beans);
+        this.transactions = TransactionSettings.of(method, lock, isExclusive(), waitOr(Duration.ZERO));
         this.expressions = Arrays.stream(lock.value())
                 .map(text -> new NameExpression(text, method.method(), beans))
                 .toList();
@@ -52,7 +58,9 @@ public final class LockedMethod {
         isTrue(!expressions.isEmpty(), "it gives no name");
         isTrue(takesSeveral() || expressions.stream().noneMatch(NameExpression::givesSeveral), this::onlyOneName);
         isTrue(takesSeveral() || expressions.size() == 1, this::onlyOneName);
-        isTrue(!fenced || isExclusive(), "only an exclusive hold can be fenced");
+        isTrue(
+                !returns.isReactive() || !(lock.fenced() || lock.joinTransaction()),
+                "a reactive method can be neither fenced nor joined to a transaction");
         isTrue(maxHold == null || !maxHold.isZero(), "maxHold must be above zero");
         if (kind == Kind.PERMITS) {
             isTrue(
@@ -66,6 +74,10 @@ public final class LockedMethod {
 
     private static @Nullable Duration duration(String text, ConfigurableBeanFactory beans) {
         return text.isEmpty() ? null : Durations.parse(String.valueOf(beans.resolveEmbeddedValue(text)));
+    }
+
+    public boolean isFenced() {
+        return transactions.fenced();
     }
 
     boolean isExclusive() {
@@ -111,14 +123,10 @@ public final class LockedMethod {
         return maxHold == null ? lock : lock.withMaxHold(maxHold);
     }
 
-    /** A writer may also read, although it does not count as holding the read lock. */
-    boolean reenters(Baton baton, DistributedLock lock, List<String> names) {
-        return lock.isHeldByCurrentThread()
-                || (kind == Kind.READ && baton.lock(names.get(0)).isHeldByCurrentThread());
-    }
-
-    /** Creating a view asks nothing of the store, but is refused by one that cannot serve it. */
-    public void checkStoreSupport(Baton baton) {
+    /** Runs at start-up. Creating a lock asks nothing of the store, but a store that cannot serve that kind refuses it. */
+    public void prepare(BeanFactory beans) {
+        Baton baton = beans.getBean(Baton.class);
+        beans.getBean(TransactionRule.class).prepare(transactions);
         if (kind == Kind.PERMITS) {
             semaphore(baton, "any");
         } else {

@@ -11,7 +11,6 @@ import dev.baton.spring.internal.advice.MethodCache;
 import dev.baton.spring.internal.cooldown.CooldownMethod;
 import dev.baton.spring.internal.job.ScheduledJob;
 import dev.baton.spring.internal.lock.LockedMethod;
-import dev.baton.spring.internal.transaction.FenceSetup;
 import dev.baton.support.Names;
 import java.lang.annotation.Annotation;
 import java.util.Arrays;
@@ -127,10 +126,7 @@ public final class StartupCheck implements BeanFactoryPostProcessor, SmartInitia
 
     private void prepareLock(AnnotatedMethod method) {
         LockedMethod plan = locks.get(method.beanClass(), method.method());
-        plan.checkStoreSupport(beans.getBean(Baton.class));
-        if (plan.fenced) {
-            FenceSetup.createTable(beans);
-        }
+        plan.prepare(beans);
     }
 
     private void prepareJob(String beanName, AnnotatedMethod method, Map<String, String> jobs) {
@@ -181,8 +177,8 @@ public final class StartupCheck implements BeanFactoryPostProcessor, SmartInitia
             scheduledJobs.get(method.beanClass(), method.method());
         } else if (use.type() == Cooldown.class) {
             cooldowns.get(method.beanClass(), method.method());
-        } else if (locks.get(method.beanClass(), method.method()).fenced) {
-            FenceSetup.check(method);
+        } else {
+            locks.get(method.beanClass(), method.method());
         }
     }
 }

@@ -4,10 +4,7 @@ import dev.baton.Hold;
 import dev.baton.jdbc.JdbcFence;
 import dev.baton.spring.internal.advice.AnnotatedMethod;
 import dev.baton.spring.internal.advice.HoldScope;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 import javax.sql.DataSource;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -19,17 +16,9 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 
 /**
  * Passes the SQL fence inside the method's transaction, before the method reads anything. At the end would be too late:
- * a successor could read the old data, and pass after the stale holder has committed.
+ * a successor could read the old rows, and pass after the stale holder has committed.
  */
 public final class FenceInterceptor implements MethodInterceptor {
-    private static final ThreadLocal<Set<Passage>> OPEN = ThreadLocal.withInitial(HashSet::new);
-
-    private record Passage(DataSource dataSource, Map<String, Long> tokens) {
-        boolean includes(Passage other) {
-            return dataSource.equals(other.dataSource) && tokens.entrySet().containsAll(other.tokens.entrySet());
-        }
-    }
-
     private final Predicate<MethodInvocation> fenced;
 
     public FenceInterceptor(Predicate<MethodInvocation> fenced) {
@@ -38,24 +27,27 @@ public final class FenceInterceptor implements MethodInterceptor {
 
     @Override
     public @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
-        if (!fenced.test(invocation)) {
-            return invocation.proceed();
+        if (fenced.test(invocation)) {
+            pass(HoldScope.innermost(), dataSourceOfTransaction(invocation));
         }
-        Hold hold = HoldScope.innermost();
-        Passage passage = new Passage(dataSourceOfTransaction(invocation), hold.tokens());
+        return invocation.proceed();
+    }
+
+    private static void pass(Hold hold, DataSource dataSource) {
+        List<Object> rows = hold.tokens().entrySet().stream()
+                .<Object>map(token -> List.of(dataSource, token.getKey(), token.getValue()))
+                .toList();
         // An enclosing transaction that has passed keeps successors out, and would keep a new one of ours waiting too.
-        if (OPEN.get().stream().anyMatch(open -> open.includes(passage))) {
-            return invocation.proceed();
+        if (OpenTransaction.all().stream().anyMatch(open -> !open.ended && open.fenceRows.containsAll(rows))) {
+            return;
         }
-        OPEN.get().add(passage);
-        try {
-            new JdbcTemplate(passage.dataSource()).execute((ConnectionCallback<Boolean>) connection -> {
-                JdbcFence.check(connection, hold);
-                return true;
-            });
-            return invocation.proceed();
-        } finally {
-            OPEN.get().remove(passage);
+        new JdbcTemplate(dataSource).execute((ConnectionCallback<Boolean>) connection -> {
+            JdbcFence.check(connection, hold);
+            return true;
+        });
+        OpenTransaction transaction = OpenTransaction.innermost();
+        if (transaction != null) {
+            transaction.fenceRows.addAll(rows);
         }
     }
 

@@ -1,58 +1,52 @@
 package dev.baton.spring.internal.transaction;
 
-import dev.baton.Hold;
 import dev.baton.LockLostException;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
+import dev.baton.spring.internal.advice.HoldScope;
+import dev.baton.spring.internal.advice.Protection;
+import dev.baton.spring.internal.advice.ThreadHold;
+import dev.baton.spring.internal.advice.ThreadHold.Origin;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** A hold that is shared by its taker and a transaction, and closed by whichever of them finishes last. */
+/** Keeps a hold until the open transaction has ended. */
 final class JoinedHold implements TransactionSynchronization {
-    private static final ThreadLocal<Set<Hold>> OF_THREAD = ThreadLocal.withInitial(HashSet::new);
+    private final SharedHold shared;
+    private final ThreadHold entered;
 
-    private final Hold hold;
-    private final AtomicInteger users = new AtomicInteger(2);
-
-    private JoinedHold(Hold hold) {
-        this.hold = hold;
+    private JoinedHold(SharedHold shared, ThreadHold entered) {
+        this.shared = shared;
+        this.entered = entered;
     }
 
-    static JoinedHold join(Hold hold) {
-        JoinedHold joined = new JoinedHold(hold);
-        TransactionSynchronizationManager.registerSynchronization(joined);
-        OF_THREAD.get().add(hold);
-        return joined;
+    static ThreadHold join(SharedHold shared, Protection protection) {
+        ThreadHold entered = HoldScope.enter(shared.hold, Origin.TRANSACTION, protection);
+        TransactionSynchronizationManager.registerSynchronization(new JoinedHold(shared, entered));
+        shared.share();
+        return entered;
     }
 
-    /** Returns the holds that have joined this thread's transactions, suspended ones included. */
-    static Set<Hold> all() {
-        return OF_THREAD.get();
-    }
-
-    void release() {
-        if (users.decrementAndGet() == 0) {
-            hold.close();
-        }
-    }
-
-    /** {@link CommitGuard} looks again later, but only knows the transaction managers that are beans. */
+    /** {@link TransactionGuard} checks again later, but only for the transaction managers that are beans. */
     @Override
     public void beforeCommit(boolean readOnly) {
-        CommitGuard.requireValid(hold);
+        HoldScope.requireValid(shared.hold, TransactionGuard.ROLLED_BACK);
     }
 
     @Override
     public void afterCompletion(int status) {
-        OF_THREAD.get().remove(hold);
+        entered.leave();
         try {
-            release();
+            shared.release();
         } catch (LockLostException lost) {
-            // After a rollback the loss has done no harm. Otherwise Spring logs it.
+            // After a rollback, the loss has done no harm. Otherwise Spring logs it.
             if (status != STATUS_ROLLED_BACK) {
                 throw lost;
             }
         }
+    }
+
+    /** Other callbacks, such as event listeners, need not run under the lock. */
+    @Override
+    public int getOrder() {
+        return HIGHEST_PRECEDENCE + 1;
     }
 }
