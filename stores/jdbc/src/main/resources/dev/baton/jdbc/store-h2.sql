@@ -24,7 +24,7 @@ CREATE TABLE IF NOT EXISTS baton_bucket (
     last_place BIGINT NOT NULL
 );
 
--- Latches, and the last run of each job.
+-- Latches, cooldowns and the last run of each job. The row named by a lone slash says how far back they are complete.
 CREATE TABLE IF NOT EXISTS baton_cell (
     name       VARBINARY(600) NOT NULL PRIMARY KEY,
     content    VARCHAR(1000000) NOT NULL,

@@ -2,7 +2,9 @@
 -- A name is the namespace, a slash and the user's name, in UTF-8. Times are microseconds since 1970.
 
 -- One row for each holder or waiter, and the marker, whose name is a lone slash.
-CREATE TABLE IF NOT EXISTS baton_claim (
+-- The table is unlogged, so claims need not be flushed. A crash or a failover empties it, and Baton then pauses grants.
+-- A logged table works too: it is slower, but holders keep their locks through a crash.
+CREATE UNLOGGED TABLE IF NOT EXISTS baton_claim (
     id         VARCHAR(32) COLLATE "C" NOT NULL PRIMARY KEY,
     name       BYTEA NOT NULL,
     place      BIGINT NOT NULL,
@@ -24,7 +26,7 @@ CREATE TABLE IF NOT EXISTS baton_bucket (
     last_place BIGINT NOT NULL
 );
 
--- Latches, and the last run of each job.
+-- Latches, cooldowns and the last run of each job. The row named by a lone slash says how far back they are complete.
 CREATE TABLE IF NOT EXISTS baton_cell (
     name       BYTEA NOT NULL PRIMARY KEY,
     content    TEXT NOT NULL,

@@ -24,7 +24,7 @@ CREATE TABLE IF NOT EXISTS baton_bucket (
     last_place BIGINT NOT NULL
 ) WITHOUT ROWID;
 
--- Latches, and the last run of each job.
+-- Latches, cooldowns and the last run of each job. The row named by a lone slash says how far back they are complete.
 CREATE TABLE IF NOT EXISTS baton_cell (
     name       BLOB NOT NULL PRIMARY KEY,
     content    TEXT NOT NULL,

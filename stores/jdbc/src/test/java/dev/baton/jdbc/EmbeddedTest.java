@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Baton;
 import dev.baton.Hold;
-import dev.baton.StoreUnavailableException;
+import dev.baton.StoreException;
 import dev.baton.inspect.Inspector;
 import dev.baton.spi.Claim;
 import dev.baton.testkit.Scratch;
@@ -78,7 +78,7 @@ class EmbeddedTest implements SqlSuite {
         assertThat(holder.store.renew(List.of(claim)).get(0))
                 .failsWithin(PATIENCE)
                 .withThrowableOfType(ExecutionException.class)
-                .withCauseInstanceOf(StoreUnavailableException.class);
+                .withCauseInstanceOf(StoreException.class);
     }
 
     @Sandboxed

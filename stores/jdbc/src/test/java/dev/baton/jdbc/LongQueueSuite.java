@@ -11,9 +11,12 @@ import dev.baton.spi.Answer;
 import dev.baton.spi.Claim;
 import dev.baton.spi.StoredClaim;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Queues that are longer than the part that a transaction reads, and batches of many names. */
 interface LongQueueSuite extends Sandboxed.Source {
@@ -72,9 +75,7 @@ interface LongQueueSuite extends Sandboxed.Source {
     default void manyRenewalsShareAFewStatements(Sandbox db) {
         AtomicInteger writes = new AtomicInteger();
         Bare client = new Bare(
-                db,
-                JdbcStores.of(Tap.on(db, sql -> writes.addAndGet(sql.contains("INTO baton_claim") ? 1 : 0))),
-                LONG_LEASE);
+                db, JdbcStores.of(Tap.on(db, sql -> writes.addAndGet(sql.contains("INTO ") ? 1 : 0))), LONG_LEASE);
         List<Claim> claims = IntStream.range(0, 1000)
                 .mapToObj(i -> client.exclusive("name" + i))
                 .toList();
@@ -84,5 +85,66 @@ interface LongQueueSuite extends Sandboxed.Source {
         assertThat(joinAll(client.store.renew(claims))).hasOnlyElementsOfType(Answer.Granted.class);
 
         assertThat(writes).hasValueBetween(2, 100);
+    }
+
+    @Sandboxed
+    default void anOperationDoesNotReadAllTheHoldersOfItsName(Sandbox db) {
+        AtomicInteger rows = new AtomicInteger();
+        Bare client = new Bare(db, JdbcStores.of(Tap.countingRows(db, rows)), LONG_LEASE);
+        List<Claim> readers = client.queue(1500, "name", 1);
+        rows.set(0);
+
+        assertThat(client.claim(client.shared("name"))).isInstanceOf(Answer.Granted.class);
+        assertThat(client.renew(readers.get(700))).isInstanceOf(Answer.Granted.class);
+        assertThat(client.attempt("name")).isInstanceOf(Answer.Busy.class);
+        client.release(readers.get(0));
+
+        // The sweeper may add a page of 500 rows.
+        assertThat(rows).hasValueLessThan(1400);
+    }
+
+    @Sandboxed
+    default void aSemaphoreWithManyHoldersGrantsExactlyItsPermitsWhoeverReleasesThem(Sandbox db) {
+        int permits = 400;
+        List<Bare> clients = List.of(new Bare(db, LONG_LEASE), new Bare(db, LONG_LEASE));
+        Random random = new Random(1);
+        List<Claim> queue = new ArrayList<>();
+        for (int round = 0; round < 30; round++) {
+            Bare client = clients.get(random.nextInt(2));
+            List<Claim> added = Stream.generate(() -> client.weighing("name", 1 + random.nextInt(2), permits))
+                    .limit(round == 0 ? 260 : random.nextInt(30))
+                    .toList();
+            client.claimAll(added);
+            queue.addAll(added);
+            Bare releaser = clients.get(random.nextInt(2));
+            joinAll(Stream.generate(() -> queue.remove(random.nextInt(random.nextBoolean() ? 20 : queue.size())))
+                    .limit(1 + random.nextInt(25))
+                    .map(releaser.store::release)
+                    .toList());
+
+            int used = 0;
+            List<StoredClaim> stored = join(client.store.inspect("name"));
+            assertThat(stored).extracting(StoredClaim::claim).isEqualTo(queue);
+            for (StoredClaim claim : stored) {
+                used += claim.claim().weight();
+                assertThat(claim.grant() != 0)
+                        .as("round %d, weight %d", round, used)
+                        .isEqualTo(used <= permits);
+            }
+        }
+    }
+
+    @Sandboxed
+    default void aWriterBehindManyReadersIsGrantedWhenTheLastOfThemLeaves(Sandbox db) {
+        Bare client = new Bare(db, LONG_LEASE);
+        List<Claim> readers = new ArrayList<>(client.queue(600, "name", 1));
+        Claim writer = client.queue(1, "name", LOCK_CAPACITY).get(0);
+        Claim last = readers.remove(400);
+
+        joinAll(readers.stream().map(client.store::release).toList());
+        assertThat(client.renew(writer)).isInstanceOf(Answer.Waiting.class);
+
+        client.release(last);
+        assertThat(client.renew(writer)).isInstanceOf(Answer.Granted.class);
     }
 }

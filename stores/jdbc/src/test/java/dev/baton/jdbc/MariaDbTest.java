@@ -5,7 +5,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.TestInstance;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class MariaDbTest implements ServerSuite {
+class MariaDbTest implements MySqlSuite {
     @AutoClose
     final MySqlServer server = MySqlServer.startMariaDb();
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.Baton;
 import dev.baton.StoreSetupException;
+import dev.baton.jdbc.internal.connection.JdbcUrl;
 import dev.baton.testkit.Ports;
 import java.io.IOException;
 import java.nio.file.Files;

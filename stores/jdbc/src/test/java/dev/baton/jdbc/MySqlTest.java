@@ -8,7 +8,7 @@ import org.junit.jupiter.api.TestInstance;
 
 @Needs(Program.MYSQL)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class MySqlTest implements ServerSuite {
+class MySqlTest implements MySqlSuite {
     @AutoClose
     final MySqlServer server = MySqlServer.startMySql();
 

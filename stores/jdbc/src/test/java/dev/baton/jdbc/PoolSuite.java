@@ -1,9 +1,11 @@
 package dev.baton.jdbc;
 
+import static dev.baton.jdbc.Sandbox.LONG_LEASE;
 import static dev.baton.jdbc.Waits.PATIENCE;
 import static dev.baton.jdbc.Waits.eventually;
 import static dev.baton.jdbc.Waits.together;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.baton.Baton;
@@ -17,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 
@@ -135,5 +138,26 @@ interface PoolSuite extends Sandboxed.Source {
         }
         connection.rollback();
         return settings.toString();
+    }
+
+    @Sandboxed
+    default void theStoreGoesOnAfterItsThreadHasMetAnError(Sandbox db) {
+        AtomicBoolean heapIsFull = new AtomicBoolean();
+        Bare client = new Bare(
+                db,
+                JdbcStores.of(Tap.on(db, sql -> {
+                    if (heapIsFull.get()) {
+                        throw new OutOfMemoryError("for the test");
+                    }
+                })),
+                LONG_LEASE);
+
+        heapIsFull.set(true);
+        assertThatThrownBy(() -> client.attempt("name")).hasMessageContaining("for the test");
+        heapIsFull.set(false);
+
+        eventually(() -> assertThat(client.store.claim(client.exclusive("name"), false))
+                .succeedsWithin(PATIENCE)
+                .isInstanceOf(Answer.Granted.class));
     }
 }

@@ -7,9 +7,12 @@ import static dev.baton.jdbc.Waits.join;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.baton.Baton;
+import dev.baton.BatonBuilder;
 import dev.baton.StoreSetupException;
 import dev.baton.StoreUnavailableException;
+import dev.baton.inspect.Finding;
 import dev.baton.inspect.Inspector;
 import dev.baton.spi.Answer;
 import dev.baton.spi.Claim;
@@ -22,9 +25,12 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 
 /** What is particular to PostgreSQL. */
-class PostgresTest implements ServerSuite {
+class PostgresTest implements ServerSuite, DruidSuite {
+    private static final String COUNT_SETS = "SELECT count(*) FROM pg_class WHERE relname = 'baton_claim'";
+
     @AutoClose
     static final PostgresServer server = PostgresServer.start();
 
@@ -50,8 +56,12 @@ class PostgresTest implements ServerSuite {
     }
 
     @Sandboxed
-    void clientsShareServerConnectionsBehindATransactionPooler(Sandbox db) {
-        String url = db.closeLater(PgBouncer.start(server)).uri().replace("&prepareThreshold=0", "");
+    void clientsShareServerConnectionsBehindATransactionPooler(Sandbox db) throws SQLException {
+        db.execute("CREATE DATABASE pooled");
+        String url = db.closeLater(PgBouncer.start(server))
+                .uri()
+                .replace("&prepareThreshold=0", "")
+                .replace("/baton?", "/pooled?");
         List<Baton> clients = Stream.generate(() -> db.connect(db.builder().store(url)))
                 .limit(4)
                 .toList();
@@ -70,8 +80,9 @@ class PostgresTest implements ServerSuite {
     }
 
     @Sandboxed
-    void aClaimWaitsForDiskAndStandbyThoughItsRoleDoesNot(Sandbox db) throws SQLException {
+    void aClaimInALoggedTableIsFlushedThoughItsRoleCommitsAsynchronously(Sandbox db) throws SQLException {
         db.connect().close();
+        db.execute("ALTER TABLE baton_claim SET LOGGED");
         db.execute("CREATE TABLE commits (setting text)", """
                 CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS
                 $$ BEGIN INSERT INTO commits VALUES (current_setting('synchronous_commit')); RETURN NULL; END $$""", """
@@ -117,11 +128,96 @@ class PostgresTest implements ServerSuite {
         Bare other = new Bare(db, LONG_LEASE);
         String url = db.url + "&prepareThreshold=0&socketFactory=" + UnfinishedCommits.class.getName();
         Bare sleeper = new Bare(db, new JdbcStoreProvider().at(url), lease);
-        sleeper.store.claim(sleeper.exclusive("name"), true);
+        other.claim(other.shared("name"));
+        UnfinishedCommits.ARMED.set(true);
+        sleeper.store.claim(sleeper.shared("name"), true);
         join(UnfinishedCommits.CUT_SHORT);
 
-        assertThat(other.store.claim(other.exclusive("name"), true))
+        assertThat(other.store.claim(other.shared("name"), true))
                 .succeedsWithin(lease)
                 .isInstanceOf(Answer.Granted.class);
+    }
+
+    @Sandboxed
+    void aLockAndAnUnlockTakeOneRoundTripEach(Sandbox db) {
+        assertThat(Tap.statementsOfALockAndUnlock(db)).hasSize(2);
+    }
+
+    @Sandboxed
+    void locksWorkUnderTheSettingsThatAdministratorsImpose(Sandbox db) {
+        String options = "-c default_transaction_isolation=serializable -c idle_session_timeout=200"
+                + " -c statement_timeout=5000 -c bytea_output=escape -c extra_float_digits=-10 -c lock_timeout=1";
+        ServerSuite.assertClientsTakeTurns(
+                db, () -> db.builder().store(db.url + "&options=" + options.replace(" ", "%20")));
+    }
+
+    @Test
+    void poolsThatTenantsLeftOnOtherSearchPathsShareTheTablesInPublic() throws SQLException {
+        try (Sandbox db = Sandbox.database(server)) {
+            db.connect().close();
+            db.execute("CREATE SCHEMA north", "CREATE SCHEMA south");
+            Baton north = connectWith(db, "SET search_path = north");
+            Baton south = connectWith(db, "SET search_path = south, public");
+
+            north.lock("name").lock();
+
+            assertThat(south.lock("name").tryLock()).isFalse();
+            assertThat(north.inspector().status().location()).contains(server.address(), db.name, "schema public");
+            assertThat(db.number(COUNT_SETS)).isOne();
+        }
+    }
+
+    @Test
+    void clientsThatStartTogetherOnDifferentSearchPathsCreateOneSetOfTables() throws SQLException {
+        try (Sandbox db = Sandbox.database(server)) {
+            List<Boolean> locked = Waits.together(4, tenant -> {
+                String schema = "\"Tenant's ? " + tenant + '"';
+                db.execute("CREATE SCHEMA " + schema);
+                return connectWith(db, "SET search_path = " + schema)
+                        .lock("name")
+                        .tryAcquire(Duration.ZERO)
+                        .isPresent();
+            });
+
+            assertThat(locked).containsOnlyOnce(true);
+            assertThat(db.number(COUNT_SETS)).isOne();
+        }
+    }
+
+    @Test
+    void rolesThatEachOwnASchemaShareOneSetOfTablesUnlessTheyAskForTwo() throws SQLException {
+        try (Sandbox db = Sandbox.database(server)) {
+            for (String role : List.of("orders", "billing")) {
+                db.execute("CREATE USER " + role + " PASSWORD 'secret'", "CREATE SCHEMA AUTHORIZATION " + role);
+            }
+            db.connect(db.builder().store(db.urlAs("orders", "secret")))
+                    .lock("name")
+                    .lock();
+            BatonBuilder billing = db.builder().store(db.urlAs("billing", "secret"));
+
+            assertThatThrownBy(billing::connect)
+                    .isInstanceOf(StoreSetupException.class)
+                    .hasMessageContainingAll("\"orders\"", "USAGE", "currentSchema");
+            db.execute(
+                    "GRANT USAGE ON SCHEMA orders TO billing", "GRANT ALL ON ALL TABLES IN SCHEMA orders TO billing");
+            assertThat(db.connect(billing).lock("name").tryLock()).isFalse();
+
+            db.connect(db.builder().store(db.urlAs("billing", "secret") + "&currentSchema=billing"))
+                    .close();
+            Baton withOwnTables = db.connect(billing);
+            assertThat(withOwnTables.lock("name").tryLock()).isTrue();
+            assertThat(withOwnTables.inspector().diagnose())
+                    .anyMatch(finding -> finding.severity() == Finding.Severity.WARNING
+                            && finding.detail().contains("orders"));
+            assertThatThrownBy(db::connect)
+                    .isInstanceOf(StoreSetupException.class)
+                    .hasMessageContaining("billing, orders");
+        }
+    }
+
+    private static Baton connectWith(Sandbox db, String setting) {
+        HikariDataSource pool = db.pool(2);
+        pool.setConnectionInitSql(setting);
+        return db.connect(db.builder().store(JdbcStores.of(pool)));
     }
 }

@@ -3,9 +3,12 @@ package dev.baton.jdbc;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.baton.Baton;
 import dev.baton.BatonBuilder;
+import dev.baton.jdbc.internal.schema.Tables;
+import dev.baton.jdbc.internal.sql.Table;
 import dev.baton.testkit.Scratch;
 import dev.baton.testservers.sql.H2Server;
 import dev.baton.testservers.sql.MySqlServer;
+import dev.baton.testservers.sql.ReplicatedSql;
 import dev.baton.testservers.sql.SqlServer;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -62,6 +65,26 @@ final class Sandbox implements AutoCloseable {
                         "postgresql",
                         name,
                         (user, password) -> server.uri(SqlServer.DATABASE, user, password) + "&currentSchema=" + name);
+    }
+
+    /** Returns a whole PostgreSQL database, with a URL that names no schema. */
+    static Sandbox database(SqlServer server) {
+        String name = "sandbox" + COUNT.incrementAndGet();
+        server.execute("CREATE DATABASE " + name);
+        return new Sandbox(server, "postgresql", name, (user, password) -> server.uri(name, user, password));
+    }
+
+    /** Returns the default database of a primary and its replica. */
+    static Sandbox on(ReplicatedSql pair) {
+        Sandbox db = new Sandbox(
+                pair.primary(),
+                pair.primary() instanceof MySqlServer ? "mysql" : "postgresql",
+                "plain_user",
+                (user, password) -> pair.uri()
+                        .replace(
+                                "user=baton&password=" + SqlServer.PASSWORD, "user=" + user + "&password=" + password));
+        db.closeLater(pair);
+        return db;
     }
 
     String urlAs(String user, String password) {
@@ -124,13 +147,20 @@ final class Sandbox implements AutoCloseable {
 
     /** Runs the shipped DDL file. */
     void createTables() throws SQLException {
-        execute(Schema.script("store", dialect).toArray(String[]::new));
+        execute(Tables.statementsOf(Tables.read("dev/baton/jdbc/store-" + dialect + ".sql"))
+                .toArray(String[]::new));
+    }
+
+    /** Creates the tables as Baton 0.1.0 did. */
+    void createLoggedTables() throws SQLException {
+        createTables();
+        if (dialect.equals("postgresql")) {
+            execute("ALTER TABLE baton_claim SET LOGGED");
+        }
     }
 
     void dropTables() throws SQLException {
-        execute(Schema.TABLES.stream()
-                .map(table -> "DROP TABLE " + table.name())
-                .toArray(String[]::new));
+        execute(Table.ALL.stream().map(table -> "DROP TABLE " + table.name()).toArray(String[]::new));
     }
 
     long countClaims() throws SQLException {
@@ -146,18 +176,24 @@ final class Sandbox implements AutoCloseable {
             case "mysql" ->
                 List.of(
                         "CREATE USER " + name + " IDENTIFIED BY " + password,
-                        "GRANT SELECT ON " + name + ".* TO " + name);
+                        "GRANT SELECT ON " + schema() + ".* TO " + name);
             default ->
                 List.of(
                         "CREATE USER " + name + " PASSWORD " + password,
-                        "GRANT USAGE ON SCHEMA " + name + " TO " + name);
+                        "GRANT USAGE ON SCHEMA " + schema() + " TO " + name);
         };
         execute(statements.toArray(String[]::new));
         return urlAs(name, "password-of-" + name);
     }
 
+    private String schema() throws SQLException {
+        try (Connection connection = open()) {
+            return dialect.equals("mysql") ? connection.getCatalog() : connection.getSchema();
+        }
+    }
+
     void grant(String rights) throws SQLException {
-        execute(Schema.TABLES.stream()
+        execute(Table.ALL.stream()
                 .map(table -> "GRANT " + rights + " ON " + table.name() + " TO " + name)
                 .toArray(String[]::new));
     }

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.baton.Baton;
+import dev.baton.BatonBuilder;
 import dev.baton.Hold;
 import dev.baton.StoreSetupException;
 import dev.baton.inspect.Finding;
@@ -23,10 +24,14 @@ import dev.baton.testkit.Ports;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Order;
 
 /** What holds on a database server, which has users, concurrent transactions and a network. */
@@ -84,29 +89,29 @@ interface ServerSuite extends SqlSuite {
         CompletableFuture<Void> frozen = new CompletableFuture<>();
         CompletableFuture<Void> thawed = new CompletableFuture<>();
         db.closeLater(() -> thawed.complete(null));
+        Bare other = new Bare(db, LONG_LEASE);
+        other.claim(other.shared("name"));
         AtomicBoolean locked = new AtomicBoolean();
         Duration lease = Duration.ofSeconds(10);
         Bare sleeper = new Bare(
                 db,
                 JdbcStores.of(Tap.on(db, sql -> {
-                    if (locked.getAndSet(sql.contains("FOR UPDATE"))) {
+                    if (locked.getAndSet(sql.contains("ORDER BY id FOR UPDATE"))) {
                         frozen.complete(null);
                         thawed.get();
                     }
                 })),
                 lease);
-        Bare other = new Bare(db, LONG_LEASE);
-
-        Claim unfinished = sleeper.exclusive("name");
+        Claim unfinished = sleeper.shared("name");
         CompletableFuture<Answer> lost = sleeper.store.claim(unfinished, true);
         join(frozen);
 
-        assertThat(other.store.claim(other.exclusive("name"), true))
-                .succeedsWithin(lease)
-                .isInstanceOf(Answer.Granted.class);
+        long overtaker = ((Answer.Granted) Poll.join(other.store.claim(other.shared("name"), true), lease)).grant();
 
         thawed.complete(null);
-        assertThat(join(lost.exceptionally(failure -> null))).matches(answer -> !(answer instanceof Answer.Granted));
+        assertThat(join(lost.exceptionally(failure -> null)))
+                .as("the frozen transaction had no effect")
+                .matches(answer -> !(answer instanceof Answer.Granted late) || late.grant() > overtaker);
     }
 
     @Sandboxed
@@ -120,14 +125,16 @@ interface ServerSuite extends SqlSuite {
         Claim claim = client.exclusive("name");
         client.claim(claim);
         Connection blocker = db.open();
-        String clock = Dialect.of(blocker).clock();
+        long now = db.number("SELECT MAX(expires_at) FROM baton_claim") - LONG_LEASE.toNanos() / 1000;
+        long claimed = System.nanoTime();
         blocker.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
         blocker.setAutoCommit(false);
         Sandbox.execute(blocker, "UPDATE baton_bucket SET last_place = last_place + 1");
 
         CompletableFuture<Answer> renewal = client.store.renew(List.of(claim)).get(0);
         assertThat(Poll.within(Duration.ofMillis(100), renewal::isDone)).isFalse();
-        db.execute("UPDATE baton_claim SET expires_at = " + clock + " WHERE id = '" + claim.id() + "'");
+        long expiry = now + (System.nanoTime() - claimed) / 1000;
+        db.execute("UPDATE baton_claim SET expires_at = " + expiry + " WHERE id = '" + claim.id() + "'");
         blocker.commit();
 
         assertThat(join(renewal)).isInstanceOf(Answer.Gone.class);
@@ -170,5 +177,40 @@ interface ServerSuite extends SqlSuite {
 
     private static String through(FaultProxy link, Sandbox db) {
         return db.url.replace(db.server.address(), Ports.HOST + ":" + link.port());
+    }
+
+    @Sandboxed
+    default void aConnectionThatWasLeftInAnotherSchemaUsesTheSameTables(Sandbox db) throws SQLException {
+        db.connect().lock("name").lock();
+        String tenant = db.name + "_tenant";
+        db.execute("CREATE SCHEMA " + tenant);
+        HikariDataSource pool = db.pool(2);
+        pool.setConnectionInitSql((db.dialect.equals("postgresql") ? "SET search_path = " : "USE ") + tenant);
+
+        assertThat(db.connect(db.builder().store(JdbcStores.of(pool)))
+                        .lock("name")
+                        .tryLock())
+                .isFalse();
+    }
+
+    /** Has three clients contend for one lock and for many others, and checks the order of the tokens. */
+    static void assertClientsTakeTurns(Sandbox db, Supplier<BatonBuilder> builder) {
+        List<Baton> clients =
+                Stream.generate(() -> db.connect(builder.get())).limit(3).toList();
+        List<Long> tokens = new ArrayList<>();
+        Waits.together(6, thread -> {
+            Baton baton = clients.get(thread % 3);
+            for (int i = 0; i < 10; i++) {
+                baton.lock("name").call(PATIENCE, hold -> tokens.add(hold.token()));
+            }
+            List<String> names =
+                    IntStream.range(0, 20).mapToObj(i -> thread + "-" + i).toList();
+            return baton.multiLock(names).call(PATIENCE, Hold::tokens);
+        });
+        assertThat(tokens).hasSize(60).isSorted().doesNotHaveDuplicates();
+        assertThat(clients.get(0).job("job").runOnce(Instant.now(), () -> {})).isTrue();
+        assertThat(clients.get(0).inspector().jobs("")).hasSize(1);
+        assertThat(clients.get(0).inspector().diagnose())
+                .noneMatch(finding -> finding.severity() == Finding.Severity.ERROR);
     }
 }

@@ -13,6 +13,7 @@ import dev.baton.Hold;
 import dev.baton.StoreSetupException;
 import dev.baton.inspect.Finding;
 import dev.baton.inspect.Inspector;
+import dev.baton.jdbc.internal.sql.Key;
 import dev.baton.spi.Answer;
 import dev.baton.spi.Claim;
 import java.sql.SQLException;
@@ -88,8 +89,8 @@ interface TablesSuite extends Sandboxed.Source {
         db.connect(db.builder().namespace("other").lease(LEASE));
 
         eventually(() -> assertThat(db.countClaims()).isZero());
-        eventually(
-                () -> assertThat(db.number("SELECT COUNT(*) FROM baton_cell")).isOne());
+        eventually(() -> assertThat(db.number("SELECT COUNT(*) FROM baton_cell WHERE written_at > 0"))
+                .isOne());
     }
 
     @Sandboxed
@@ -137,5 +138,20 @@ interface TablesSuite extends Sandboxed.Source {
         assertThat(holder.renew(held)).isInstanceOf(Answer.Gone.class);
 
         assertThat(newcomer.claim(newcomer.exclusive("other"))).isInstanceOf(Answer.Paused.class);
+    }
+
+    @Sandboxed
+    default void theLongestLeaseIsForgottenOnceNoClientHasHadItForLong(Sandbox db) throws SQLException {
+        String longest = "SELECT longest_lease FROM baton_format";
+        Bare patient = new Bare(db, LONG_LEASE);
+        new Bare(db, LEASE);
+        assertThat(db.number(longest)).isEqualTo(LONG_LEASE.toMillis());
+
+        db.execute("UPDATE baton_claim SET since = 1 WHERE id = 'marker'");
+        new Bare(db, LEASE);
+        assertThat(db.number(longest)).isEqualTo(LEASE.toMillis());
+
+        patient.attempt("name");
+        assertThat(db.number(longest)).isEqualTo(LONG_LEASE.toMillis());
     }
 }

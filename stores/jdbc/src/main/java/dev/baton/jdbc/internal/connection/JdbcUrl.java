@@ -1,0 +1,75 @@
+package dev.baton.jdbc.internal.connection;
+
+import dev.baton.support.Redactor;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A JDBC URL of a supported database. Its options are left to the driver.
+ *
+ * @param kind the part between the first two colons, in lower case
+ * @param rest what follows the second colon
+ */
+public record JdbcUrl(String kind, String rest) {
+    private static final Map<String, String> DRIVERS = Map.of(
+            "postgresql", "org.postgresql:postgresql",
+            "mysql", "com.mysql:mysql-connector-j",
+            "mariadb", "org.mariadb.jdbc:mariadb-java-client",
+            "h2", "com.h2database:h2",
+            "sqlite", "org.xerial:sqlite-jdbc");
+    private static final Pattern FORM = Pattern.compile("jdbc:([A-Za-z0-9-]{1,32}):(.*)", Pattern.DOTALL);
+    /** Matches plain lists of hosts. A list with logins or with options in parentheses is left alone. */
+    private static final Pattern HOSTS = Pattern.compile("^[a-z]*:?//([^/?@(]+)(?=[/?]|$)");
+
+    private static final int MAX_LENGTH = 8192;
+
+    public static JdbcUrl parse(String url) {
+        if (url.length() > MAX_LENGTH) {
+            throw new IllegalArgumentException("A JDBC URL must be at most " + MAX_LENGTH + " characters long.");
+        }
+        Matcher parts = FORM.matcher(url);
+        if (!parts.matches()) {
+            throw new IllegalArgumentException(
+                    "A JDBC URL must look like jdbc:postgresql://host:5432/database or jdbc:sqlite:locks.db");
+        }
+        String kind = parts.group(1).toLowerCase(Locale.ROOT);
+        if (!DRIVERS.containsKey(kind)) {
+            throw new IllegalArgumentException("Baton does not support jdbc:" + kind + ": URLs. Use jdbc:postgresql:, "
+                    + "jdbc:mysql:, jdbc:mariadb:, jdbc:h2: or jdbc:sqlite:");
+        }
+        Redactor.checkJdbcUrl(url);
+        return new JdbcUrl(kind, parts.group(2));
+    }
+
+    String driverArtifact() {
+        return Objects.requireNonNull(DRIVERS.get(kind));
+    }
+
+    List<String> hosts() {
+        Matcher hosts = HOSTS.matcher(rest);
+        return hosts.find() ? List.of(hosts.group(1).split(",", -1)) : List.of();
+    }
+
+    JdbcUrl withFirstHostLast() {
+        List<String> rotated = new ArrayList<>(hosts());
+        Collections.rotate(rotated, -1);
+        Matcher hosts = HOSTS.matcher(rest);
+        return hosts.find()
+                ? new JdbcUrl(
+                        kind,
+                        rest.substring(0, hosts.start(1)) + String.join(",", rotated) + rest.substring(hosts.end(1)))
+                : this;
+    }
+
+    /** Leaves out the rest, which may hold a password. */
+    @Override
+    public String toString() {
+        return "jdbc:" + kind;
+    }
+}
