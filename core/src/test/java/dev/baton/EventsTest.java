@@ -88,6 +88,27 @@ class EventsTest {
     }
 
     @Test
+    void aHookHearsOnceWhenTheUserIsDoneWithAHoldOrKnowsThatItIsLost() throws Exception {
+        AcquireHook hook = new AcquireHook() {
+            @Override
+            public Runnable onHold(Hold hold, boolean returned) {
+                return () -> events.add("returned " + returned + ", valid " + hold.isValid());
+            }
+        };
+        try (Baton baton = Baton.builder().store("mem:events").acquireHook(hook).connect()) {
+            baton.lock("x").run(Duration.ZERO, outer -> baton.lock("x").run(Duration.ZERO, inner -> {}));
+            baton.lock("x").withMaxHold(Duration.ofMillis(1)).lock();
+            while (baton.lock("x").isHeldByCurrentThread()) {
+                Thread.sleep(1);
+            }
+            assertThat(events).hasSize(2);
+            assertThatThrownBy(baton.lock("x")::unlock).isInstanceOf(LockLostException.class);
+        }
+
+        assertThat(events).containsExactly("returned true, valid true", "returned false, valid false");
+    }
+
+    @Test
     void flightRecorderGetsWaitsAndHolds(@TempDir Path folder) throws Exception {
         Path file = folder.resolve("locks.jfr");
         try (Baton baton = Baton.connect("mem:events");

@@ -20,6 +20,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.AfterEach;
@@ -92,6 +93,49 @@ class RealThreadsTest {
     @Test
     void aDeadlockHasOneVictimWhoIsToldTheCycle() throws Exception {
         assertDeadlockIsBroken(a, b);
+    }
+
+    @Test
+    void aDeadlockIsFoundThroughAnyOfTheReadersThatShareAClaim() throws Exception {
+        Hold elsewhere = b.lock("elsewhere").acquireAsync(LONG).get();
+        Hold gate = b.lock("x").acquireAsync(LONG).get();
+        Semaphore reading = new Semaphore(0);
+        List<Future<String>> readers = new ArrayList<>();
+        b.lock("y").lock();
+        for (String next : List.of("elsewhere", "y")) {
+            CompletableFuture<Thread> thread = new CompletableFuture<>();
+            readers.add(threads.submit(() -> {
+                thread.complete(Thread.currentThread());
+                return a.readWriteLock("x").readLock().call(LONG, hold -> {
+                    reading.release();
+                    return takeOrReportDeadlock(a, next);
+                });
+            }));
+            while (thread.get().getState() != Thread.State.TIMED_WAITING) {
+                Thread.sleep(1);
+            }
+        }
+        gate.close();
+        reading.acquire(2);
+        assertThat(a.inspector().show("x").lock().holders()).hasSize(1);
+        threads.submit(() -> {
+            readers.get(1).get();
+            return elsewhere.closeAsync();
+        });
+
+        String writer = takeOrReportDeadlock(b, "x");
+        b.lock("y").unlock();
+
+        assertThat(List.of(writer, readers.get(1).get())).containsExactlyInAnyOrder("got it", "deadlock");
+        assertThat(readers.get(0).get()).isEqualTo("got it");
+    }
+
+    private static String takeOrReportDeadlock(Baton baton, String name) throws InterruptedException {
+        try {
+            return baton.lock(name).call(LONG, hold -> "got it");
+        } catch (DeadlockException victim) {
+            return "deadlock";
+        }
     }
 
     static void assertDeadlockIsBroken(Baton a, Baton b) throws Exception {

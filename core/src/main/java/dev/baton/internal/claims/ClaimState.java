@@ -381,7 +381,7 @@ final class ClaimState {
     }
 
     boolean canAdmitAnotherReader() {
-        return validity.hasEnoughTime(queue.now()) && turn.acceptsReader(queue.now());
+        return validity.hasEnoughTime(queue.now()) && !isTurnOver();
     }
 
     boolean isTurnOver() {

@@ -35,6 +35,9 @@ final class LocalQueue {
     /** A semaphore's callers beyond this many wait locally, so the store's queue stays short. */
     private static final int MAX_UNHELD_CLAIMS = 64;
 
+    /** A new reader joins a held claim only in a rush of this many. Otherwise it queues behind any waiting writer. */
+    private static final int RUSH_TO_SHARE = 5;
+
     final LockSpec spec;
     private final ClientContext context;
     private final TurnPolicy policy;
@@ -59,6 +62,9 @@ final class LocalQueue {
     private long keepSpareClaimsUntil;
     private boolean keepTimerSet;
     private Moment lastAdmissionInOrder;
+
+    /** How many callers in a row have arrived while another was waiting or had only just been admitted. */
+    private int rush;
 
     /** The blocking waiter whose own thread runs this step, and which therefore needs no wake-up. */
     private @Nullable Waiter running;
@@ -151,7 +157,7 @@ final class LocalQueue {
     private void admitWaiters() {
         if (spec.sharesClaim() && !waiters.isEmpty() && !held.isEmpty()) {
             ClaimState claim = firstHeld();
-            if (claim.canAdmitAnotherReader()) {
+            if (rush >= RUSH_TO_SHARE && claim.canAdmitAnotherReader()) {
                 admitAll(claim);
             } else {
                 detach(claim);
@@ -190,6 +196,7 @@ final class LocalQueue {
     }
 
     private void admitAll(ClaimState claim) {
+        lastAdmissionInOrder = now;
         while (!waiters.isEmpty()) {
             admit(claim, waiters.first());
         }
@@ -235,6 +242,8 @@ final class LocalQueue {
             if (retired) {
                 return;
             }
+            boolean hasty = !waiters.isEmpty() || now.since(lastAdmissionInOrder) <= policy.rushGapNanos();
+            rush = hasty ? Math.min(rush + 1, RUSH_TO_SHARE) : 0;
             waiter.queue = this;
             waiters.add(waiter);
             running = waiter.blocking ? waiter : null;

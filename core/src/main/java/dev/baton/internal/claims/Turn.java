@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 final class Turn {
     private final TurnPolicy policy;
     private @Nullable Moment start;
-    private Moment lastAdmission;
     private int tokens;
 
     /** How many claims wait behind this one in the store, and when that was known to be so. */
@@ -22,7 +21,6 @@ final class Turn {
 
     Turn(TurnPolicy policy, Moment now) {
         this.policy = policy;
-        this.lastAdmission = now;
         this.countedAt = now;
     }
 
@@ -52,11 +50,6 @@ final class Turn {
         return waiting == 0 && now.since(countedAt) >= TurnPolicy.LONGEST_TURN / 2 && !now.equals(start);
     }
 
-    /** A reader joins others only if it comes so soon after the last one that a claim of its own would cost much. */
-    boolean acceptsReader(Moment now) {
-        return !isOver(now) && now.since(lastAdmission) <= policy.sharingNanos();
-    }
-
     long overtakingNanos(int localWaiters) {
         return hasBegun() ? policy.overtakingNanos(waiting, localWaiters) : 0;
     }
@@ -69,7 +62,6 @@ final class Turn {
     /** Admits one more holder. Readers that share the claim also share its first token. */
     long nextToken(long grant, boolean shared, Moment now) {
         start = start == null ? now : start;
-        lastAdmission = now;
         return grant * Label.TOKENS_PER_GRANT + (shared ? 0 : tokens++);
     }
 }

@@ -20,7 +20,7 @@ final class TurnPolicy {
     private static final long FULL_CYCLE = TimeUnit.MILLISECONDS.toNanos(100);
 
     private static final long LONGEST_OVERTAKING = TimeUnit.MILLISECONDS.toNanos(1);
-    private static final long SHORTEST_SHARING = TimeUnit.MILLISECONDS.toNanos(1);
+    private static final long RUSH_GAP = TimeUnit.MILLISECONDS.toNanos(1);
     private static final long CHEAPEST_HAND_OVER = TimeUnit.MICROSECONDS.toNanos(100);
     private static final long DEAREST_HAND_OVER = TimeUnit.MILLISECONDS.toNanos(5);
 
@@ -70,8 +70,9 @@ final class TurnPolicy {
         return Math.min(LONGEST_OVERTAKING, turnNanos(waiting) / (2L * localWaiters));
     }
 
-    long sharingNanos() {
-        return Math.max(SHORTEST_SHARING, handOverNanos());
+    /** Returns the longest gap between callers at which a claim for each of them would be wasteful. */
+    long rushGapNanos() {
+        return Math.max(RUSH_GAP, handOverNanos());
     }
 
     /** Notes a release while other processes wait, and returns whether a caller is expected within one hand-over. */

@@ -133,8 +133,10 @@ class TurnTest {
 
     @Test
     void aSteadyStreamOfReadersLetsAWriterIn() {
-        Call reader = a.call(READ, FOREVER);
+        List<Call> rush = Stream.generate(() -> a.call(READ, FOREVER)).limit(5).toList();
         world.pass(ofMillis(2));
+        rush.subList(1, 5).forEach(Call::release);
+        Call reader = rush.get(0);
         Call writer = b.lock("x", FOREVER);
         while (reader.holds()) {
             assertThat(world.nanos()).isLessThan(ofMillis(25).toNanos());
@@ -145,7 +147,20 @@ class TurnTest {
         }
         world.pass(ofMillis(1));
 
+        assertThat(world.nanos()).as("the readers have had their turn").isGreaterThan(ofMillis(15).toNanos());
         assertThat(writer.holds()).isTrue();
+    }
+
+    @Test
+    void outsideARushAReaderQueuesBehindAWaitingWriterHoweverSoonItComes() {
+        a.call(READ, FOREVER);
+        world.pass(ofMillis(1));
+        b.lock("x", FOREVER);
+
+        Call late = a.call(READ, FOREVER);
+        world.pass(ofSeconds(1));
+
+        assertThat(late.result).isNotDone();
     }
 
     @Test

@@ -21,6 +21,7 @@ interface LockSuite {
         try (Hold outer = mutex.acquire(s.a, s.name)) {
             try (Hold inner = mutex.acquire(s.a, s.name)) {
                 assertThat(inner.token()).isEqualTo(outer.token());
+                assertThat(mutex.lock(s.a, s.name).getHoldCount()).isEqualTo(2);
             }
             assertThat(mutex.lock(s.a, s.name).isHeldByCurrentThread()).isTrue();
             mutex.assertBusy(s.b, s.name);

@@ -88,6 +88,9 @@ interface ReadWriteSuite {
     default void anUpgradeIsRefusedAndTheReaderKeepsItsHold(Stage s) throws InterruptedException {
         try (Hold reading = read(s.a, s).acquire(PATIENCE)) {
             assertThatIllegalStateException().isThrownBy(() -> Mutex.WRITE_LOCK.acquire(s.a, s.name));
+            assertThat(Mutex.WRITE_LOCK.lock(s.a, s.name).tryLock()).isFalse();
+            Patience.eventually(() -> assertThat(read(s.a, s).isLocked()).isTrue());
+            assertThat(Mutex.WRITE_LOCK.lock(s.b, s.name).isLocked()).isFalse();
 
             assertThat(reading.isValid()).isTrue();
         }
