@@ -56,13 +56,13 @@ public final class BatonBuilder {
         return this;
     }
 
-    /** Names this application to operators. The default is the main class or jar. */
+    /** Sets the name under which operators see this application. The default is the main class or jar. */
     public BatonBuilder application(String application) {
         this.application = application.strip();
         return this;
     }
 
-    /** Sets how long a claim outlives its process: from 1 s to a day, 10 s by default. It does not limit a hold. */
+    /** Sets how long the locks of a dead process last: from 1 s to a day, and 10 s by default. It does not limit a hold. */
     public BatonBuilder lease(Duration lease) {
         this.lease = within("lease", lease, Duration.ofSeconds(1), DAY);
         return this;
@@ -118,7 +118,7 @@ public final class BatonBuilder {
     }
 
     /**
-     * Connects only to look: this sets nothing up in the store, and does not wait until it may grant.
+     * Connects for inspection only. This sets nothing up in the store, and does not wait until the store may grant.
      *
      * @throws StoreUnavailableException if the store cannot be reached or used
      */

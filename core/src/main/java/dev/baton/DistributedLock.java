@@ -12,13 +12,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A lock that works across processes and is renewed for as long as it is held.
  *
- * <p>Blocking calls are reentrant per thread, name and mode, through any lock object of one {@link Baton}, and only
- * that thread may release. Releasing or re-entering a lost hold throws {@link LockLostException}.
+ * <p>A blocking call ties the hold to its thread. That thread can re-enter through any lock object of the same {@link
+ * Baton}, name and mode, and no other thread can release. Releasing a lost hold throws {@link LockLostException}. If the
+ * thread asks for the lock again without that release, the first such call throws it too, and later calls start anew.
  *
  * <p>{@code false}, an empty result and {@link LockTimeoutException} always mean that someone else has the lock. If the
- * store cannot say, a timed call throws {@link StoreUnavailableException} within its wait plus one request timeout,
- * while an untimed call keeps trying. A call that fails leaves no claim behind. A blocked thread that is part of a
- * deadlock may get {@link DeadlockException}. {@link #newCondition()} is unsupported.
+ * store cannot say, a timed call throws {@link StoreUnavailableException} within its wait plus one request timeout, and
+ * an untimed call keeps trying. A call that fails leaves no claim behind. A blocked thread that is part of a deadlock
+ * may get {@link DeadlockException}. {@link #newCondition()} is not supported.
  */
 public interface DistributedLock extends Lock {
     /** Returns the name of this lock. For a multi-lock, it returns the sorted names with commas between them. */
@@ -78,9 +79,11 @@ public interface DistributedLock extends Lock {
             Duration wait, Function<? super Hold, ? extends CompletionStage<T>> body);
 
     /**
-     * Takes the lock without blocking. The hold belongs to no thread: it is never reentrant, and any thread may close
-     * it. Cancelling the future, or completing it in any other way, withdraws the claim. Prefer {@link #callAsync},
-     * which also takes care of the release.
+     * Takes the lock without blocking. The hold belongs to no thread, so it is not reentrant and any thread may close it.
+     * Prefer {@link #callAsync}, which also takes care of the release.
+     *
+     * <p>The claim is withdrawn if you cancel or complete the future, or if every stage that you derived from it ends
+     * before it has received the hold. Once your code has the hold, it is renewed until you close it.
      */
     CompletableFuture<Hold> acquireAsync(Duration wait);
 

@@ -33,7 +33,7 @@ public interface Hold extends AutoCloseable {
     /** Returns each name that this hold covers with its token, in the order in which they were taken. */
     Map<String, Long> tokens();
 
-    /** Tells whether this hold shuts out all others. Only then may its token be used at a fence. */
+    /** Tells whether this hold excludes all others. Only then may its token be used at a fence. */
     boolean isExclusive();
 
     /**
@@ -49,13 +49,14 @@ public interface Hold extends AutoCloseable {
 
     /**
      * Runs {@code callback} once, on one of Baton's threads, if the hold is lost before it is released, or has been lost
-     * already. The callback should return promptly.
+     * already.
      */
     void onLost(Runnable callback);
 
     /**
-     * Releases this hold; closing it again does nothing. Unless another local thread takes over, the lock is free in
-     * the store on return. If the store does not answer, the release is retried in the background.
+     * Releases this hold. Closing it again does nothing. On return, the lock has gone to another caller or is free in the
+     * store. While other processes wait, Baton may instead keep it for a few milliseconds at most, if a local thread is
+     * expected straight back. If the store does not answer, the release is retried in the background.
      *
      * @throws LockLostException if the hold had been lost, so that the work done under it was not protected to its end
      * @throws IllegalMonitorStateException if the hold belongs to another thread

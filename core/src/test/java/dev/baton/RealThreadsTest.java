@@ -96,6 +96,7 @@ class RealThreadsTest {
     }
 
     @Test
+    @SuppressWarnings("LockNotBeforeTry")
     void aDeadlockIsFoundThroughAnyOfTheReadersThatShareAClaim() throws Exception {
         Hold elsewhere = b.lock("elsewhere").acquireAsync(LONG).get();
         Hold gate = b.lock("x").acquireAsync(LONG).get();

@@ -4,11 +4,12 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a claim stands, as told by {@link Store#claim} or {@link Store#renew}.
+ * The state of a claim, as reported by {@link Store#claim} or {@link Store#renew}.
  *
- * <p><b>Trust</b> is the store's promise that, for this long <em>after the operation was called</em>, the claim keeps
- * its place, or else that nothing that conflicts with it is granted. It is at most the lease, and zero if the answer
- * confirms nothing. The engine takes off a margin of a tenth, and renews after a quarter.
+ * <p>Some answers carry a <b>trust</b> time, which counts from the moment at which the operation was <em>called</em>. The
+ * store promises that during this time the claim keeps its place, or at least that nothing which conflicts with it is
+ * granted. The trust is at most the lease, and it is zero if the answer confirms nothing. The engine takes off a tenth as
+ * a margin, and renews after a quarter.
  */
 public sealed interface Answer {
 
@@ -33,8 +34,8 @@ public sealed interface Answer {
     /**
      * The claim is queued behind others.
      *
-     * @param recheck when to ask again if no notification comes: when the claim that blocks it may expire, and soon if
-     *     it is next in line or notifications are not working
+     * @param recheck when to ask again if no notification comes. That is when the claim that blocks this one may
+     *     expire, or sooner if this one is next or notifications are not working
      * @param term names the incarnation of the store that answered; constant for a store that never forgets. A {@link
      *     StoreListener#granted} from another term is not believed
      * @param holder the label of a granted claim, if one is at hand
@@ -54,7 +55,7 @@ public sealed interface Answer {
     record Paused(Duration recheck, Duration remaining, String reason) implements Answer {}
 
     /**
-     * Others have the name, and the claim was not stored. A store that never queues answers so whatever was asked.
+     * Others have the name, and the claim was not stored. A store without queues gives this answer to every claim that it cannot grant.
      *
      * @param backOff when a caller that is still waiting should make a new claim
      */

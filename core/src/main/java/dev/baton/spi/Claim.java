@@ -4,8 +4,8 @@ package dev.baton.spi;
  * A place in a name's queue.
  *
  * @param name 1 to 512 UTF-8 bytes of any content, NUL included, to be compared exactly
- * @param id unique for all time: the {@linkplain StoreContext#clientId() client's id}, a dash, and up to 13 of {@code
- *     [0-9a-z]}
+ * @param id is never used twice. It is the {@linkplain StoreContext#clientId() client's id}, a dash, and up to 13 random
+ *     characters of {@code [0-9a-z]}, so ids say nothing about order
  * @param weight from 1 to {@code capacity}
  * @param capacity a semaphore's number of permits, or {@link #LOCK_CAPACITY}
  * @param label what the engine says about the claim's owner, opaque to the store: printable ASCII without spaces, at

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps, for each name, an ordered queue of leased, weighted claims. A claim is granted when its weight and that of all
  * live claims before it fit the capacity. Only the store's clock expires a claim, a grant never extends one, and a name
- * without claims takes no space. A store knows nothing of threads, waits or holds: those are the engine's.
+ * without claims takes no space. Threads, waits and holds are the engine's business, and a store knows nothing of them.
  *
  * <p>Rules for every operation:
  *
@@ -35,10 +35,10 @@ public interface Store extends AutoCloseable {
     CompletableFuture<Answer> claim(Claim claim, boolean queue);
 
     /**
-     * Extends the leases of these claims, granted or waiting, and tells how each stands, having first dropped what has
-     * expired ahead of it and granted what then fits. It stores each claim's current label, and its weight if that has
-     * gone down (a downgrade, which keeps its place and grant number). It never recreates a claim, even an expired one
-     * that nobody has removed yet.
+     * Extends the leases of these claims, whether granted or waiting, and reports the state of each. It first drops the
+     * expired claims ahead of each one, and grants what then fits. It stores the current label. It also stores the weight
+     * if that has gone down, which is a downgrade and keeps the claim's place and grant number. It never recreates a
+     * claim, not even an expired one that nobody has removed yet.
      *
      * @return one future for each claim, in order, so that one failure holds up no other
      */

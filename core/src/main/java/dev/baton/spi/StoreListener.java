@@ -1,15 +1,15 @@
 package dev.baton.spi;
 
 /**
- * Where a store sends news of its client's claims. All of it may be late, repeated or missing. The methods do not block,
- * so call them on the I/O thread, but they may call back into the store, so hold no lock.
+ * Receives a store's notifications about the claims of its client. Any of them may be late, repeated or missing. The
+ * methods do not block, so an I/O thread may call them. They may call back into the store, so hold no lock.
  */
 public interface StoreListener {
 
     /**
      * A waiting claim has been granted, by the incarnation of the store that {@link Answer.Waiting#term} names.
      *
-     * @param waiting as in {@link Answer.Granted#waiting}
+     * @param waiting as in {@link Answer.Granted#waiting}. A store may repeat the notification when this number rises
      */
     void granted(String claimId, long grant, String term, int waiting);
 

@@ -147,7 +147,9 @@ class TurnTest {
         }
         world.pass(ofMillis(1));
 
-        assertThat(world.nanos()).as("the readers have had their turn").isGreaterThan(ofMillis(15).toNanos());
+        assertThat(world.nanos())
+                .as("the readers have had their turn")
+                .isGreaterThan(ofMillis(15).toNanos());
         assertThat(writer.holds()).isTrue();
     }
 

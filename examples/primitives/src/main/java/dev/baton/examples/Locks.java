@@ -35,11 +35,12 @@ final class Locks {
         }
     }
 
-    CompletableFuture<Void> async() {
-        return baton.lock("stock:1001").acquireAsync(ofSeconds(5)).thenAccept(hold -> {
-            try (hold) {
-                log.accept("selling");
-            }
-        });
+    CompletableFuture<String> async() {
+        return baton.lock("stock:1001").callAsync(ofSeconds(5), hold -> sellAsync(hold.token()));
+    }
+
+    private CompletableFuture<String> sellAsync(long token) {
+        log.accept("selling with token " + token);
+        return CompletableFuture.completedFuture("sold");
     }
 }

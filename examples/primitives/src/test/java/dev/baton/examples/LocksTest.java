@@ -22,9 +22,9 @@ class LocksTest {
     void theExamplesRunAndLeaveNothingHeld() throws Exception {
         examples.lock();
         examples.asJavaLock();
-        examples.async().get();
+        assertThat(examples.async().get()).isEqualTo("sold");
 
-        assertThat(log).containsExactly("selling with token N", "selling", "selling");
+        assertThat(log).containsExactly("selling with token N", "selling", "selling with token N");
         assertThat(baton.inspector().locks("")).isEmpty();
     }
 }
