@@ -6,6 +6,7 @@ import dev.baton.internal.claims.LockSpec;
 import dev.baton.internal.claims.Waiter;
 import dev.baton.internal.runtime.Deadline;
 import dev.baton.internal.runtime.Futures;
+import dev.baton.internal.runtime.LowMemory;
 import dev.baton.internal.runtime.Moment;
 import java.time.Duration;
 import java.util.List;
@@ -154,6 +155,10 @@ final class AsyncAcquisition extends Acquisition {
             return; // The heap ran out while the hold was delivered. The user has it, so it must stay.
         }
         CompletableFuture<?> givenBack = rollBack();
+        LowMemory.retry(() -> report(failure, givenBack));
+    }
+
+    private void report(Throwable failure, CompletableFuture<?> givenBack) {
         long grace = deadline.graceAfter(failure, context.now());
         if (givenBack.isDone() || grace <= 0) {
             result.completeExceptionally(failure);

@@ -2,6 +2,7 @@ package dev.baton.internal.engine;
 
 import dev.baton.Hold;
 import dev.baton.internal.runtime.Futures;
+import dev.baton.internal.runtime.LowMemory;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -28,7 +29,7 @@ public final class AsyncCall<T extends @Nullable Object> {
             } else if (call.result.isDone()) {
                 hold.closeAsync();
             } else {
-                call.startBody(hold).whenComplete((value, failure) -> call.finish(hold, value, failure));
+                call.awaitBody(hold, call.startBody(hold));
             }
         });
         return call.result;
@@ -39,6 +40,17 @@ public final class AsyncCall<T extends @Nullable Object> {
             return Objects.requireNonNull(body.apply(hold), "The body of callAsync returned null instead of a stage");
         } catch (Throwable failure) {
             return CompletableFuture.failedFuture(failure);
+        }
+    }
+
+    private void awaitBody(Hold hold, CompletionStage<T> stage) {
+        while (true) {
+            try {
+                stage.whenComplete((value, failure) -> finish(hold, value, failure));
+                return;
+            } catch (OutOfMemoryError e) {
+                LowMemory.pause(); // Without this dependent, nobody would release the hold.
+            }
         }
     }
 

@@ -5,6 +5,7 @@ import dev.baton.Hold;
 import dev.baton.LimitExceededException;
 import dev.baton.internal.claims.LockSpec;
 import dev.baton.internal.runtime.ClientIdentity;
+import dev.baton.internal.runtime.LowMemory;
 import dev.baton.spi.StoredClaim;
 import dev.baton.support.Durations;
 import java.time.Duration;
@@ -49,7 +50,14 @@ record DefaultLock(
 
     @Override
     public Optional<Hold> tryAcquire(Duration wait) throws InterruptedException {
-        return Optional.ofNullable(blocking(wait, true).tryAcquire(true));
+        Hold hold = blocking(wait, true).tryAcquire(true);
+        while (true) {
+            try {
+                return Optional.ofNullable(hold);
+            } catch (OutOfMemoryError e) {
+                LowMemory.pause(); // The hold would be leaked if this failed.
+            }
+        }
     }
 
     @Override

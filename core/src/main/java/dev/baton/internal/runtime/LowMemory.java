@@ -19,6 +19,18 @@ public final class LowMemory {
         Effects.runSafely(LossReason::values);
     }
 
+    /** Runs a step that is safe to repeat, until there is enough memory for it. */
+    public static void retry(Runnable step) {
+        while (true) {
+            try {
+                step.run();
+                return;
+            } catch (OutOfMemoryError e) {
+                pause();
+            }
+        }
+    }
+
     /** Waits a moment, without allocating. */
     public static void pause() {
         LockSupport.parkNanos(PAUSE_NANOS);
