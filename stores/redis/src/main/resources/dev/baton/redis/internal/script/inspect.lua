@@ -21,12 +21,19 @@ end
 
 local function page(prefix, cursor, add)
   local pattern = string.gsub(prefix, '[%[%]*?\\]', '\\%0') .. '*'
-  local nextCursor, fields = records.scan(cursor, pattern, 500)
   local items = {}
-  for _, field in ipairs(fields) do
-    add(field, items)
+  -- Most fields may be of other kinds, so a page that is still small takes in further parts of the bucket.
+  for _ = 1, 20 do
+    local fields
+    cursor, fields = records.scan(cursor, pattern, 500)
+    for _, field in ipairs(fields) do
+      add(field, items)
+    end
+    if cursor == '0' or #items >= 250 then
+      break
+    end
   end
-  return { nextCursor, items }
+  return { cursor, items }
 end
 
 function inspect.name(name)
