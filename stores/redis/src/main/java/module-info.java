@@ -1,5 +1,6 @@
 /** Locks on Redis and Valkey. */
-@SuppressWarnings({"requires-automatic", "requires-transitive-automatic"}) // Lettuce has a module name, but no descriptor.
+@SuppressWarnings({"requires-automatic", "requires-transitive-automatic"
+}) // Lettuce has a module name, but no descriptor.
 module dev.baton.redis {
     requires transitive dev.baton;
     requires transitive lettuce.core;

@@ -155,8 +155,8 @@ class HostProcessTest extends RedisTestBase {
     }
 
     @Test
-void runsOnTheModulePath(@TempDir Path directory) throws IOException {
-Path program = Files.writeString(directory.resolve("Main.java"), """
+    void runsOnTheModulePath(@TempDir Path directory) throws IOException {
+        Path program = Files.writeString(directory.resolve("Main.java"), """
         class Main {
             public static void main(String[] args) {
                 try (var baton = dev.baton.Baton.builder().store(args[0]).requestTimeout(java.time.Duration.ofSeconds(30)).connect()) {
@@ -166,16 +166,26 @@ Path program = Files.writeString(directory.resolve("Main.java"), """
             }
         }
         """);
-String modules = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-.filter(entry -> entry.matches(".*(/(core|redis)/target/classes|/(baton-core|lettuce|netty|reacti?|redis-authx|slf4j|jspecify)[^/]*\\.jar)"))
-.collect(joining(File.pathSeparator));
-String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        String modules = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .filter(
+                        entry -> entry.matches(
+                                ".*(/(core|redis)/target/classes|/(baton-core|lettuce|netty|reacti?|redis-authx|slf4j|jspecify)[^/]*\\.jar)"))
+                .collect(joining(File.pathSeparator));
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
-assertThat(Child.run(List.of(java, "-XX:TieredStopAtLevel=1", "-p", modules, "--add-modules", "dev.baton.redis", program.toString(), uri)))
-.contains("true in module dev.baton.redis");
-}
+        assertThat(Child.run(List.of(
+                        java,
+                        "-XX:TieredStopAtLevel=1",
+                        "-p",
+                        modules,
+                        "--add-modules",
+                        "dev.baton.redis",
+                        program.toString(),
+                        uri)))
+                .contains("true in module dev.baton.redis");
+    }
 
-@Test
+    @Test
     void anOldLettuceIsNamed() {
         assertThatThrownBy(() -> deploy(uri, List.of("target/old-lettuce/lettuce-core.jar")))
                 .rootCause()

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * it is busy are sent together, with one call of the script for each bucket and one flush for each server.
  */
 public final class BatchSender {
+    /** A batch of this size shows that many callers are busy at once. */
+    private static final int CROWD = 4;
+
     /** Receives what batches bring besides their answers, on the I/O thread. */
     public interface Listener {
         /** The batch has granted or revoked claims of this client. */
@@ -190,10 +193,25 @@ public final class BatchSender {
                 });
     }
 
+    /**
+     * Callers that get an answer often send their next operation at once. If the next batch left before they ran, they would
+     * split into two groups that take turns, and each batch would be half as large. So they get a chance to run first.
+     */
+    @SuppressWarnings("ThreadPriorityCheck") // Only the size of a batch depends on the yield.
     private void answered(Batch batch, Reply reply) {
-
         batch.queue.batchEnded(batch.operations);
-        sendWaiting();
+        if (batch.operations.size() < CROWD || batch.queue.hasFullBatch()) {
+            sendWaiting();
+            deliver(batch, reply);
+        } else {
+            sendIsDue.set(true);
+            deliver(batch, reply);
+            Thread.yield();
+            sendWaiting();
+        }
+    }
+
+    private void deliver(Batch batch, Reply reply) {
         String term = reply.text(1);
         if (!term.isEmpty() && !term.equals(batch.queue.term)) {
             if (!batch.queue.term.isEmpty()) {
