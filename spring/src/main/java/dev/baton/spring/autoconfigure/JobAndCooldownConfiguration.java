@@ -7,6 +7,7 @@ import dev.baton.spring.Cooldown;
 import dev.baton.spring.RunOnce;
 import dev.baton.spring.WithLock;
 import dev.baton.spring.internal.advice.AnnotationAdvisor;
+import dev.baton.spring.internal.advice.AsyncMethods;
 import dev.baton.spring.internal.advice.MethodCache;
 import dev.baton.spring.internal.cooldown.CooldownInterceptor;
 import dev.baton.spring.internal.cooldown.CooldownMethod;
@@ -55,8 +56,12 @@ class JobAndCooldownConfiguration {
     @Bean
     @Role(ROLE_INFRASTRUCTURE)
     static Advisor batonJobAdvisor(
-            MethodCache<RunOnce, ScheduledJob> jobs, Standbys standbys, Observations observations, BeanFactory beans) {
-        JobInterceptor advice = new JobInterceptor(jobs, batonIn(beans), standbys, observations);
+            MethodCache<RunOnce, ScheduledJob> jobs,
+            Standbys standbys,
+            AsyncMethods asyncMethods,
+            Observations observations,
+            BeanFactory beans) {
+        JobInterceptor advice = new JobInterceptor(jobs, batonIn(beans), standbys, asyncMethods, observations);
         return AnnotationAdvisor.outsideTransaction(RunOnce.class, advice, beans, OUTSIDE_RETRIES + 1);
     }
 
@@ -69,8 +74,11 @@ class JobAndCooldownConfiguration {
     @Bean
     @Role(ROLE_INFRASTRUCTURE)
     static Advisor batonCooldownAdvisor(
-            MethodCache<Cooldown, CooldownMethod> methods, Observations observations, BeanFactory beans) {
-        CooldownInterceptor advice = new CooldownInterceptor(methods, batonIn(beans), observations);
+            MethodCache<Cooldown, CooldownMethod> methods,
+            AsyncMethods asyncMethods,
+            Observations observations,
+            BeanFactory beans) {
+        CooldownInterceptor advice = new CooldownInterceptor(methods, batonIn(beans), asyncMethods, observations);
         return AnnotationAdvisor.outsideTransaction(Cooldown.class, advice, beans, OUTSIDE_RETRIES);
     }
 

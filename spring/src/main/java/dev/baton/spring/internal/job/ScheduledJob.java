@@ -10,8 +10,10 @@ import dev.baton.StoreUnavailableException;
 import dev.baton.inspect.Inspector;
 import dev.baton.spring.RunOnce;
 import dev.baton.spring.internal.advice.AnnotatedMethod;
+import dev.baton.spring.internal.advice.ReturnKind;
 import dev.baton.support.Durations;
 import dev.baton.support.Names;
+import java.lang.reflect.Array;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -20,8 +22,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableBeanFactory;
@@ -40,14 +45,13 @@ import org.springframework.util.StringUtils;
  */
 public record ScheduledJob(
         AnnotatedMethod method,
+        ReturnKind returnKind,
         String name,
         boolean reruns,
         @Nullable Duration period,
         CronTicks ticks) {
     public static ScheduledJob of(AnnotatedMethod method, RunOnce job, ConfigurableBeanFactory beans) {
-        isTrue(
-                method.method().getReturnType() == void.class,
-                "it must return void, and finish its work before it does");
+        ReturnKind returnKind = ReturnKind.of(method, false);
         Set<Scheduled> schedules =
                 AnnotatedElementUtils.getMergedRepeatableAnnotations(method.method(), Scheduled.class, Schedules.class);
         if (schedules.isEmpty()) {
@@ -73,6 +77,7 @@ public record ScheduledJob(
         String name = job.value().isEmpty() ? method.toString() : beans.resolveEmbeddedValue(job.value());
         return new ScheduledJob(
                 method,
+                returnKind,
                 Names.check(String.valueOf(name)),
                 job.rerunIfRunnerDies(),
                 period,
@@ -104,7 +109,7 @@ public record ScheduledJob(
     }
 
     JobResult fire(Baton baton, Consumer<Hold> body) {
-        Job job = reruns ? baton.job(name).rerunIfRunnerDies() : baton.job(name);
+        Job job = jobIn(baton);
         if (period != null) {
             return job.tryRunPer(period, body);
         }
@@ -117,6 +122,29 @@ public record ScheduledJob(
         } finally {
             ticks.finishedAt(Instant.now());
         }
+    }
+
+    /** The scheduler does not wait for this call, so it goes on firing during a pause, and the job keeps the latest tick. */
+    CompletableFuture<JobResult> fireAsync(Baton baton, Function<Hold, CompletionStage<?>> body) {
+        if (period != null) {
+            return jobIn(baton).tryRunPerAsync(period, body);
+        }
+        Instant now = Instant.now();
+        Instant tick = ticks.firedAt(now);
+        ticks.finishedAt(now);
+        return jobIn(baton).tryRunAsync(tick, body);
+    }
+
+    /** The scheduler ignores a job's result, so a skipped tick can give zero for a number. */
+    @Nullable
+    Object skipped() {
+        Class<?> type = method.method().getReturnType();
+        boolean primitive = type.isPrimitive() && type != void.class;
+        return primitive ? Array.get(Array.newInstance(type, 1), 0) : returnKind.skipped();
+    }
+
+    private Job jobIn(Baton baton) {
+        return reruns ? baton.job(name).rerunIfRunnerDies() : baton.job(name);
     }
 
     /**
