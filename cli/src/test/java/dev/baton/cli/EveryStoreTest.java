@@ -7,6 +7,9 @@ import dev.baton.cli.Shell.Job;
 import dev.baton.testkit.servers.Topology;
 import dev.baton.testservers.Needs;
 import dev.baton.testservers.Program;
+import dev.baton.testservers.records.EtcdCluster;
+import dev.baton.testservers.records.KubernetesApiServer;
+import dev.baton.testservers.records.MongoServer;
 import dev.baton.testservers.redis.RedisCluster;
 import dev.baton.testservers.redis.RedisSentinel;
 import dev.baton.testservers.redis.RedisServer;
@@ -76,6 +79,29 @@ class EveryStoreTest {
     @Test
     void h2() {
         showAndRevoke(H2Server.start());
+    }
+
+    @Test
+    @Needs(Program.MONGODB)
+    void mongoDb() {
+        showAndRevoke(MongoServer.start());
+    }
+
+    @Test
+    void etcd() {
+        showAndRevoke(EtcdCluster.startSingle(EtcdCluster.NO_FSYNC));
+    }
+
+    @Test
+    @Needs(Program.KUBE_APISERVER)
+    void kubernetes() {
+        try (KubernetesApiServer server = KubernetesApiServer.start();
+                Shell shell = Shell.on(server.uri())) {
+            shell.environment.put("KUBECONFIG", server.kubeconfig().toString());
+
+            assertThat(shell.baton("run", "n", "--", "baton", "show", "n").exits(0))
+                    .contains("\"n\" is held");
+        }
     }
 
     private static void showAndRevoke(Topology servers) {

@@ -54,19 +54,21 @@ record Diagnosis(RedisRuntime runtime, Topology topology, BatchSender sender) {
                                                     error == null ? List.of(status.duration(1)) : List.<Duration>of()))
                                     .toList();
                             return Listings.concat(pauses)
-.thenCompose(all -> all.isEmpty() ? pauseIfRefused(first) : completedFuture(Collections.max(all)))
-.thenApply(pause -> new StoreStatus(location(primaries.keySet()), pause));
+                                    .thenCompose(all -> all.isEmpty()
+                                            ? pauseIfRefused(first)
+                                            : completedFuture(Collections.max(all)))
+                                    .thenApply(pause -> new StoreStatus(location(primaries.keySet()), pause));
                         },
                         runtime);
     }
 
     /** A client that only looks must get past a server that refuses the script, so that {@link #run} can explain it. */
-private CompletableFuture<Duration> pauseIfRefused(CompletableFuture<Reply> failed) {
-CompletableFuture<?> reached = runtime.context.lookOnly() ? time() : failed;
-return reached.thenApply(any -> Duration.ZERO);
-}
+    private CompletableFuture<Duration> pauseIfRefused(CompletableFuture<Reply> failed) {
+        CompletableFuture<?> reached = runtime.context.lookOnly() ? time() : failed;
+        return reached.thenApply(any -> Duration.ZERO);
+    }
 
-private String location(Set<Endpoint> primaries) {
+    private String location(Set<Endpoint> primaries) {
         if (topology.layout().isSharded()) {
             return primaries.stream()
                     .map(server -> server.address.toString())
