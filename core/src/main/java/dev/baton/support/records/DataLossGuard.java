@@ -1,5 +1,15 @@
 package dev.baton.support.records;
 
+import dev.baton.support.Durations;
+import dev.baton.StoreUnavailableException;
+import java.util.concurrent.TimeUnit;
+
+import java.util.Collections;
+import java.util.List;
+
+import dev.baton.support.AsyncLogger;
+import org.slf4j.Logger;
+
 import dev.baton.spi.Answer;
 import dev.baton.spi.Cell;
 import dev.baton.spi.StoreContext;
@@ -21,14 +31,17 @@ import org.jspecify.annotations.Nullable;
  * restarts between two replies that are close together, so a busy client rarely has to read the marker.
  */
 final class DataLossGuard {
+    private static final Logger LOG = AsyncLogger.of(DataLossGuard.class);
     private static final long FASTEST_RESTART_MICROS = 100_000;
     private static final long SLOW_CALL_MICROS = 500_000;
     private static final long LONGEST_UNCHECKED_MICROS = 5_000_000;
+    private static final Duration LONGEST_FIRST_PAUSE = Duration.ofSeconds(10);
     private static final Duration RECHECK = Duration.ofSeconds(1);
 
     private final RecordStore records;
     private final ServerClock clock;
     private final StoreContext context;
+    private final long firstPause;
     private final AtomicReference<Marker> marker = new AtomicReference<>(Marker.NONE);
     private final AtomicLong highestVersion = new AtomicLong();
     /** Local times: until when the data is known to have been intact, and when the marker was last read. */
@@ -36,7 +49,14 @@ final class DataLossGuard {
 
     private volatile long readAt = -LONGEST_UNCHECKED_MICROS;
 
-    DataLossGuard(RecordStore records, ServerClock clock, StoreContext context) {
+    /**
+     * Makes a guard that has not read the marker yet.
+     *
+     * @param outlivesClients false for a store in this JVM, which cannot lose its data while a holder lives on
+     */
+    DataLossGuard(RecordStore records, ServerClock clock, StoreContext context, boolean outlivesClients) {
+        Duration pause = Collections.min(List.of(context.lease(), LONGEST_FIRST_PAUSE));
+        this.firstPause = outlivesClients ? ServerClock.micros(pause) : 0;
         this.records = records;
         this.clock = clock;
         this.context = context;
@@ -113,7 +133,10 @@ final class DataLossGuard {
         long now = clock.latestAt(clock.local());
         long lease = Math.max(ServerClock.micros(context.lease()), stored.longestLease());
         if (!known.exists()) {
-            return new Marker(stored.exists() ? stored.createdAt() : now, lease, stored.lostAt(), stored.pausedUntil());
+            // A new client cannot tell a first use from a loss of all data.
+            return stored.exists()
+                    ? new Marker(stored.createdAt(), lease, stored.lostAt(), stored.pausedUntil())
+                    : new Marker(now, lease, 0, firstPause == 0 ? 0 : now + firstPause);
         }
         if (stored.createdAt() == known.createdAt() && !versionsFell) {
             return stored;
@@ -144,7 +167,24 @@ final class DataLossGuard {
         return new Answer.Paused(
                 remaining.compareTo(RECHECK) < 0 ? remaining : RECHECK,
                 remaining,
-                "the store has lost data, and earlier holders may still be running");
+                "The store is new or has lost its data, and earlier holders may still be running.");
+    }
+
+    /** Waits until a pause is over, unless it is much longer than that of a first use. */
+    void awaitShortPause() {
+        Answer.Paused pause = pause();
+        if (pause == null || pause.remaining().compareTo(LONGEST_FIRST_PAUSE.plusSeconds(3)) > 0) {
+            return;
+        }
+        LOG.warn("{} Baton waits for {} before it grants locks.", pause.reason(), Durations.format(pause.remaining()));
+        try {
+            for (; pause != null; pause = pause()) {
+                TimeUnit.NANOSECONDS.sleep(pause.recheck().toNanos());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new StoreUnavailableException("The thread was interrupted while it waited for the store.", e);
+        }
     }
 
     /** Returns the value of {@link Cell#remembersSince}. */

@@ -1,5 +1,7 @@
 package dev.baton.support.records;
 
+import dev.baton.StoreUnavailableException;
+
 import dev.baton.StoreSetupException;
 import dev.baton.inspect.Finding;
 import dev.baton.spi.Answer;
@@ -52,7 +54,7 @@ public final class RecordBackedStore implements Store {
         this.records = records;
         this.timer = timer;
         clock = new ServerClock(nanoTime, limits.clockResolution());
-        guard = new DataLossGuard(records, clock, context);
+        guard = new DataLossGuard(records, clock, context, timer != null);
         Updater updater = new Updater(records, clock, guard, context.lease());
         dispatcher = new Dispatcher(updater, clock, limits, context.requestTimeout(), timer == null, this::findNews);
         PeriodicTask.Timer polls = timer == null ? (delay, task) -> {} : PeriodicTask.Timer.on(timer);
@@ -62,7 +64,7 @@ public final class RecordBackedStore implements Store {
     }
 
     /**
-     * Checks the format version, sets the namespace up on first use, and returns the store. The store closes the records,
+     * Checks the format version, sets the namespace up on first use, and returns the store once it may grant. The store closes the records,
      * and so does this method if it fails.
      */
     public static Store open(RecordStore records, StoreContext context) {
@@ -95,13 +97,25 @@ public final class RecordBackedStore implements Store {
 
     private void start(StoreContext context) {
         try {
-            guard.refresh();
+            readMarkerPatiently();
+            if (!context.lookOnly()) {
+                guard.awaitShortPause();
+            }
         } catch (RuntimeException e) {
             // A client that only looks must get as far as diagnose(), which explains a faulty set-up.
             if (!(context.lookOnly() && e instanceof StoreSetupException)) {
                 close();
                 throw e;
             }
+        }
+    }
+
+    /** The first call of a JVM also loads classes and sets up TLS, which can take longer than the request timeout. */
+    private void readMarkerPatiently() {
+        try {
+            guard.refresh();
+        } catch (StoreUnavailableException e) {
+            guard.refresh();
         }
     }
 

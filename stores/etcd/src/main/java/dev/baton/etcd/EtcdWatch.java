@@ -1,17 +1,24 @@
 package dev.baton.etcd;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+
 import com.google.gson.JsonObject;
 import dev.baton.StoreUnavailableException;
 import dev.baton.spi.Cells;
 import dev.baton.support.records.RecordContent;
 import dev.baton.support.records.RecordStore;
 import java.util.Map;
+import java.nio.ByteBuffer;
+import java.io.ByteArrayOutputStream;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
 import java.util.concurrent.TimeUnit;
 
 /** One watch of all keys with a prefix. It starts at the present, so compaction cannot break it. */
-final class EtcdWatch implements Flow.Subscriber<String>, Cells.Watch {
+final class EtcdWatch implements Flow.Subscriber<List<ByteBuffer>>, Cells.Watch {
+    private final ByteArrayOutputStream line = new ByteArrayOutputStream();
     private final String prefix;
     private final RecordStore.Watcher watcher;
     private final CompletableFuture<Flow.Subscription> subscription = new CompletableFuture<>();
@@ -41,9 +48,23 @@ final class EtcdWatch implements Flow.Subscriber<String>, Cells.Watch {
         subscription.complete(lines);
     }
 
+    /** Each message is one line. The JDK's line subscriber would take quadratic time on that of a large record. */
     @Override
-    public void onNext(String line) {
-        JsonObject result = Json.read(line).getAsJsonObject("result");
+    public void onNext(List<ByteBuffer> buffers) {
+        for (ByteBuffer buffer : buffers) {
+            while (buffer.hasRemaining()) {
+                byte next = buffer.get();
+                line.write(next);
+                if (next == '\n') {
+                    onMessage(line.toString(UTF_8));
+                    line.reset();
+                }
+            }
+        }
+    }
+
+    private void onMessage(String message) {
+        JsonObject result = Json.read(message).getAsJsonObject("result");
         if (result == null || Json.flag(result, "canceled")) {
             end();
             return;

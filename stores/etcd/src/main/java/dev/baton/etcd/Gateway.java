@@ -11,6 +11,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -80,11 +81,11 @@ final class Gateway {
     }
 
     /** Calls a method that answers with one line for each message, for as long as the subscriber wants them. */
-    CompletableFuture<?> stream(String method, Map<String, ?> message, Flow.Subscriber<String> lines) {
+    CompletableFuture<?> stream(String method, Map<String, ?> message, Flow.Subscriber<List<ByteBuffer>> body) {
         URI endpoint = endpoints.get(current.get());
         return http.sendAsync(
                 request(endpoint, method, message, token(endpoint)),
-                HttpResponse.BodyHandlers.fromLineSubscriber(lines));
+                HttpResponse.BodyHandlers.fromSubscriber(body));
     }
 
     /** Returns the token to send, which is empty if there is no login. */

@@ -22,6 +22,8 @@ record LeaseFormat(String namespace) {
 
     private static final String KEY = "baton.dev/key";
     private static final String CONTENT = "baton.dev/content";
+    /** Makes each write a change. The server keeps the old version if a write changes nothing. */
+    private static final String PREVIOUS = "baton.dev/previous-version";
     /** All annotations of an object may have 256 KiB. The rest of a larger cell goes into the field holderIdentity. */
     private static final int MAX_ANNOTATION = 250_000;
 
@@ -41,7 +43,7 @@ record LeaseFormat(String namespace) {
         Map<String, Object> metadata = new HashMap<>(Map.of(
                 "name", nameOf(key),
                 "labels", Map.of(LABEL, label()),
-                "annotations", Map.of(KEY, key, CONTENT, text.substring(0, split))));
+                "annotations", Map.of(KEY, key, CONTENT, text.substring(0, split), PREVIOUS, "" + expectedVersion)));
         if (expectedVersion != VersionedRecord.ABSENT) {
             metadata.put("resourceVersion", Long.toString(expectedVersion));
         }

@@ -48,7 +48,7 @@ import org.jspecify.annotations.Nullable;
 final class MongoRecords implements RecordStore {
     static final String COLLECTION = "baton_records";
 
-    // Most servers read $$NOW from a clock that ticks every 10 ms.
+    // $$NOW has whole milliseconds. The rest allows for a server clock that is updated less often.
     private static final Limits LIMITS = new Limits(16, 2000, 2_000_000, Duration.ofMillis(10));
     private static final int PAGE_SIZE = 200;
     private static final long KEEP_DELETED_MINUTES = 10;
@@ -64,6 +64,9 @@ final class MongoRecords implements RecordStore {
     private final MongoCollection<Document> committed;
     private final MongoCollection<Document> linearizable;
     private final MongoCollection<Document> withoutWaiting;
+    /** The first calls also discover the servers, log in and create the collection, so they get more time. */
+    private final long setUpMillis;
+
     private final String idPrefix;
     private final Redactor redactor;
     private final Runnable disconnect;
@@ -74,6 +77,7 @@ final class MongoRecords implements RecordStore {
         this.client = client;
         this.disconnect = disconnect;
         this.redactor = redactor;
+        setUpMillis = 3 * context.requestTimeout().toMillis();
         idPrefix = context.namespace() + "/";
         database = client.getDatabase(databaseName)
                 .withCodecRegistry(MongoClientSettings.getDefaultCodecRegistry())
@@ -114,11 +118,11 @@ final class MongoRecords implements RecordStore {
             }
         }
         IndexOptions ttl = new IndexOptions().sparse(true).expireAfter(KEEP_DELETED_MINUTES, TimeUnit.MINUTES);
-        call(() -> committed.createIndex(Indexes.ascending("deletedAt"), ttl));
+        call(() -> committed.withTimeout(setUpMillis, TimeUnit.MILLISECONDS).createIndex(Indexes.ascending("deletedAt"), ttl));
     }
 
     private Document hello() {
-        return call(() -> database.runCommand(new Document("hello", 1)));
+        return call(() -> database.withTimeout(setUpMillis, TimeUnit.MILLISECONDS).runCommand(new Document("hello", 1)));
     }
 
     @Override

@@ -1,0 +1,114 @@
+package dev.baton.support.records;
+
+import dev.baton.spi.Answer;
+import java.util.ArrayList;
+import dev.baton.spi.Claim;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.stream.IntStream;
+import dev.baton.LimitExceededException;
+import java.util.List;
+import dev.baton.internal.memory.MemoryServer;
+import dev.baton.support.queue.QueueRules;
+import dev.baton.spi.Store;
+import dev.baton.spi.StoreContext;
+import dev.baton.spi.StoreListener;
+import dev.baton.StoreSetupException;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class RecordBackedStoreTest {
+    private static final Duration LEASE = Duration.ofSeconds(10);
+
+    private Instant now = Instant.parse("2030-01-01T00:00:00Z");
+    private final MemoryServer server = new MemoryServer(() -> now);
+    private final List<String> granted = new ArrayList<>();
+    private final Store store = open();
+
+    private Store open() {
+        return server.open(new StoreContext("test", "0123456789abcdef", LEASE, LEASE, false, new StoreListener() {
+            @Override
+            public void granted(String claimId, long grant, String term, int waiting) {
+                granted.add(claimId);
+            }
+
+            @Override
+            public void wake(String claimId) {}
+
+            @Override
+            public void wakeAll() {}
+        }));
+    }
+
+    private static Claim claim(String name, int number) {
+        return new Claim(name, "0123456789abcdef-" + number, Claim.LOCK_CAPACITY, Claim.LOCK_CAPACITY, "label");
+    }
+
+    private void deleteEverything() {
+        server.scan("", null).items().forEach(record -> server.compareAndSet(record.key(), record.version(), null));
+    }
+
+    @Test
+    void aLongQueueIsServedInOrder() {
+        List<Claim> claims = IntStream.range(0, 20_000).mapToObj(i -> claim("a", i)).toList();
+        claims.forEach(claim -> store.claim(claim, true).join());
+
+        claims.forEach(claim -> store.release(claim).join());
+
+        assertThat(granted).isEqualTo(claims.stream().skip(1).map(Claim::id).toList());
+    }
+
+    @Test
+    void whatHasExpiredIsDeletedAlthoughNobodyUsesItsNameAgain() {
+        store.claim(claim("abandoned", 1), true).join();
+        store.cells().orElseThrow().compareAndSet("brief", null, "1", LEASE).join();
+        store.cells().orElseThrow().compareAndSet("kept", null, "1", null).join();
+
+        now = now.plusSeconds(60);
+        store.claim(claim("used", 2), true).join();
+
+        assertThat(server.scan("", null).items())
+                .extracting(VersionedRecord::key)
+                .containsExactly("cell/kept", "marker", "queue/used");
+    }
+
+    @Test
+    void afterALossOfDataNoClientIsGrantedAnythingForALease() {
+        Store other = open();
+        Answer.Granted first = (Answer.Granted) store.claim(claim("a", 1), true).join();
+        now = now.plusSeconds(1);
+        deleteEverything();
+
+        assertThat(other.claim(claim("a", 2), true).join()).isInstanceOf(Answer.Paused.class);
+        assertThat(open().claim(claim("b", 3), false).join()).isInstanceOf(Answer.Paused.class);
+        assertThat(other.cells().orElseThrow().read("c").join().remembersSince()).isEqualTo(now);
+
+        now = now.plusSeconds(9);
+        assertThat(other.renew(List.of(claim("a", 2))).get(0).join()).isInstanceOf(Answer.Paused.class);
+        now = now.plusSeconds(1);
+        assertThat(other.renew(List.of(claim("a", 2))).get(0).join())
+                .isInstanceOfSatisfying(Answer.Granted.class, next -> assertThat(next.grant()).isGreaterThan(first.grant()));
+    }
+
+    @Test
+    void anotherFormatVersionIsRefused() {
+        server.compareAndSet("marker", server.read("marker").version(), RecordContent.of("2 of a later release"));
+
+        assertThatThrownBy(this::open).isInstanceOf(StoreSetupException.class).hasMessageContaining("format version");
+    }
+
+    @Test
+    void aFullQueueRefusesNewClaimsButRenewsItsOwn() {
+        ServerClock clock = new ServerClock(() -> 0, Duration.ZERO);
+        clock.observe(0, now);
+        Step step = new Step(server.read("queue/a"), clock, LEASE, 200);
+        QueueRules.claim(step, claim("a", 1), true);
+        QueueRules.claim(step, claim("a", 2), true);
+
+        assertThatThrownBy(() -> QueueRules.claim(step, claim("a", 3), true))
+                .isInstanceOf(LimitExceededException.class)
+                .hasMessageContaining("claims per name");
+        assertThat(QueueRules.renew(step, claim("a", 2))).isInstanceOf(Answer.Waiting.class);
+    }
+}

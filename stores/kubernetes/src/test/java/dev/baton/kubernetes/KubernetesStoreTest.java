@@ -1,0 +1,150 @@
+package dev.baton.kubernetes;
+
+import dev.baton.spi.Answer;
+import org.junit.jupiter.api.AutoClose;
+import dev.baton.testkit.BareStore;
+import dev.baton.Baton;
+import dev.baton.BatonBuilder;
+import dev.baton.spi.Claim;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.time.Duration;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import java.nio.file.Files;
+import dev.baton.inspect.Finding;
+import dev.baton.Hold;
+import java.io.IOException;
+import dev.baton.testservers.records.KubernetesApiServer;
+import dev.baton.LimitExceededException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.Map;
+import dev.baton.testservers.Needs;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.baton.testservers.Program;
+import dev.baton.testservers.records.Scenarios;
+import dev.baton.StoreSetupException;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+
+@Needs(Program.KUBE_APISERVER)
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Execution(ExecutionMode.CONCURRENT)
+class KubernetesStoreTest {
+    private static final Duration WAIT = Duration.ofSeconds(30);
+    private static final String LEASES = "/apis/coordination.k8s.io/v1/namespaces/shop/leases";
+
+    @AutoClose
+    final KubernetesApiServer server = KubernetesApiServer.start();
+
+    private static BatonBuilder patient() {
+        return Baton.builder().lease(WAIT).requestTimeout(WAIT.dividedBy(3));
+    }
+
+    private void deleteLeasesOf(String namespace) {
+        server.call("DELETE", LEASES + "?labelSelector=baton.dev/namespace%3D" + namespace, "");
+    }
+
+    @Test
+    void theDocumentationGivesTheRoleThatTheTestsUse() throws IOException {
+        assertThat(Files.readString(Path.of("../../docs/stores/kubernetes.md"))).contains(KubernetesApiServer.ROLE);
+    }
+
+    @Test
+    void theApplicationsClientSharesTheLocksAndStaysOpen() throws InterruptedException {
+        Config config = Config.fromKubeconfig(server.kubeconfig().toFile());
+        try (KubernetesClient client = new KubernetesClientBuilder().withConfig(config).build()) {
+            try (Baton byUri = patient().store(server.uri().replace("//shop", "//")).connect();
+                    Baton byClient = patient().store(KubernetesStores.of(client)).connect();
+                    Hold hold = byUri.lock("Not a DNS name!").acquire(WAIT)) {
+                assertThat(byClient.lock("Not a DNS name!").tryLock()).isFalse();
+                assertThat(byClient.inspector().diagnose()).allMatch(finding -> finding.severity() == Finding.Severity.OK);
+                assertThat(hold.isValid()).isTrue();
+            }
+            assertThat(client.leases().list().getItems()).isNotEmpty();
+        }
+    }
+
+    @Test
+    void aFaultySetUpNamesTheCure(@TempDir Path directory) throws IOException {
+        String own = server.kubeconfig().toString();
+        Path stranger = server.writeKubeconfig(directory.resolve("stranger"), "s3cret");
+        Path broken = Files.writeString(directory.resolve("broken"), "users: [{token: s3cret");
+        Map<String, String> cures = Map.of(
+                server.uri().replace("//shop", "//default"), "Bind a Role",
+                server.uri().replace(own, stranger.toString()), "refused the login",
+                server.uri().replace(own, broken.toString()), "Check the kubeconfig",
+                server.uri().replace(own, own + "-missing"), "is not a file",
+                server.uri() + "&context=other", "has no context \"other\"");
+
+        cures.forEach((uri, cure) -> assertThatThrownBy(() -> patient().store(uri).connect())
+                .isInstanceOf(StoreSetupException.class)
+                .hasMessageContaining(cure)
+                .hasMessageNotContaining("s3cret"));
+    }
+
+    @Test
+    void aRenewalDoesNotRecreateADeletedLease() {
+        try (BareStore client = new BareStore(new KubernetesStoreProvider().at(server.uri()), "deleted", WAIT, WAIT)) {
+            Claim claim = client.exclusive("a");
+            client.claim(claim);
+
+            deleteLeasesOf("deleted");
+
+            assertThat(client.renew(claim)).isInstanceOf(Answer.Gone.class);
+        }
+    }
+
+    @Test
+    void aWriteThatChangesNothingIsNotTakenForALossOfData() {
+        try (BareStore client = new BareStore(new KubernetesStoreProvider().at(server.uri()), "same", WAIT, WAIT)) {
+            Claim claim = client.exclusive("a");
+            client.claim(claim);
+
+            for (int i = 0; i < 3; i++) {
+                assertThat(client.store.revoke("a", claim.id()).join()).isTrue();
+            }
+
+            assertThat(client.attempt("b")).isInstanceOf(Answer.Granted.class);
+        }
+    }
+
+    @Test
+    void deletingAllLeasesLetsNoSecondHolderIn() throws InterruptedException {
+        Scenarios.lossOfDataLetsNoSecondHolderIn(server.uri(), () -> {
+            deleteLeasesOf("loss");
+            // Baton notices a loss that takes as long as a restart does.
+            LockSupport.parkNanos(Duration.ofMillis(200).toNanos());
+        });
+    }
+
+    @Test
+    void aNewClientFindsADeadHoldersLockFree() throws InterruptedException {
+        Scenarios.newClientFindsDeadHoldersLockFree(server.uri());
+    }
+
+    @Test
+    void moreNamesThanTheRateCanRenewAreRefusedAtOnce() throws InterruptedException {
+        try (Baton baton = Baton.builder().store(server.uri() + "&qps=1").lease(Duration.ofSeconds(11)).connect();
+                Hold hold = baton.lock("first").acquire(WAIT)) {
+            assertThatThrownBy(() -> baton.lock("second").acquire(WAIT))
+                    .isInstanceOf(LimitExceededException.class)
+                    .hasMessageContaining("names per client");
+            assertThat(hold.isValid()).isTrue();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"kubernetes://shop:6443, names no host", "kubernetes://my_shop, not a Kubernetes namespace", "kubernetes://?qps=0, qps"})
+    void aMalformedUriSaysWhatIsWrong(String uri, String cause) {
+        assertThatIllegalArgumentException().isThrownBy(() -> new KubernetesStoreProvider().at(uri)).withMessageContaining(cause);
+    }
+}

@@ -1,0 +1,138 @@
+package dev.baton.mongodb;
+
+import org.junit.jupiter.api.AutoClose;
+import dev.baton.Baton;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.time.Duration;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import dev.baton.inspect.Finding;
+import dev.baton.Hold;
+import dev.baton.inspect.Inspector;
+import java.util.List;
+import dev.baton.testservers.records.MongoServer;
+import dev.baton.testservers.Needs;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.baton.testservers.Program;
+import dev.baton.testservers.records.Scenarios;
+import dev.baton.StaleTokenException;
+import dev.baton.StoreSetupException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.Updates;
+import org.bson.Document;
+
+/** One server that needs a login. Baton's user has only the documented rights. */
+@Needs(Program.MONGODB)
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Execution(ExecutionMode.CONCURRENT)
+class MongoStoreTest {
+    private static final Duration WAIT = Duration.ofSeconds(30);
+
+    @AutoClose
+    final MongoServer server = MongoServer.start("--auth");
+
+    @AutoClose
+    MongoClient root;
+
+    @BeforeAll
+    void createUsers() {
+        server.call("{createUser: 'root', pwd: 'root-pw', roles: ['root']}");
+        root = MongoClients.create("mongodb://root:root-pw@" + server.address());
+        for (String command : List.of(
+                "{createRole: 'baton', roles: [], privileges: [{resource: {db: 'shop', collection: 'baton_records'},"
+                        + " actions: ['find', 'insert', 'update', 'createIndex']}]}",
+                "{createUser: 'app', pwd: 's3c/r3t', roles: ['baton']}",
+                "{createUser: 'reader', pwd: 's3c/r3t', roles: ['read']}")) {
+            root.getDatabase("shop").runCommand(Document.parse(command));
+        }
+    }
+
+    private String uri(String login) {
+        return "mongodb://" + login + "@" + server.address() + "/shop";
+    }
+
+    @Test
+    void theDocumentedRightsAreEnoughAndTheApplicationsClientSharesTheLocks() throws InterruptedException {
+        try (Baton byUri = Baton.connect(uri("app:s3c%2Fr3t"));
+                Baton byClient = Baton.builder().store(MongoStores.of(root, "shop")).connect();
+                Hold hold = byUri.lock("$where.a").acquire(WAIT)) {
+            assertThat(byClient.lock("$where.a").tryLock()).isFalse();
+            assertThat(byUri.inspector().diagnose()).allMatch(finding -> finding.severity() == Finding.Severity.OK);
+            assertThat(byUri.inspector().status().location()).contains("shop.baton_records").doesNotContain("s3c");
+            assertThat(hold.isValid()).isTrue();
+        }
+        assertThat(root.listDatabaseNames()).contains("shop");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"app:s3c-wrong, refused the login", "reader:s3c%2Fr3t, createIndex"})
+    void aFaultyLoginNamesTheCureAndNoPassword(String login, String cure) {
+        assertThatThrownBy(() -> Baton.connect(uri(login)))
+                .isInstanceOf(StoreSetupException.class)
+                .hasMessageContaining(cure)
+                .hasMessageNotContaining("s3c");
+    }
+
+    @Test
+    void doctorNamesTheMissingRights() {
+        try (Inspector inspector = Baton.builder().store(uri("reader:s3c%2Fr3t")).inspect()) {
+            assertThat(inspector.diagnose()).anyMatch(finding -> finding.detail().contains("lacks insert, update"));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"app:s3c/r3t", "app:s3c?r3t=x", "app:s3c@r3t", "app:s3c:r3t", "app:s3c%r3t"})
+    void aPasswordThatWasNotEncodedIsRefusedAndNeverShown(String login) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> new MongoStoreProvider().at(uri(login)))
+                .withMessageNotContainingAny("s3c", "r3t")
+                .withNoCause();
+    }
+
+    @Test
+    void aNewClientFindsADeadHoldersLockFree() throws InterruptedException {
+        Scenarios.newClientFindsDeadHoldersLockFree(uri("app:s3c%2Fr3t"));
+    }
+
+    @Test
+    void aServerThatRestartsEmptyLetsNoSecondHolderIn() throws InterruptedException {
+        try (MongoServer own = MongoServer.start()) {
+            Scenarios.lossOfDataLetsNoSecondHolderIn(own.uri(), own::restartEmpty);
+        }
+    }
+
+    @Test
+    void theFenceRefusesAHolderOnceItsSuccessorHasRead() throws InterruptedException {
+        MongoCollection<Document> stock = root.getDatabase("shop").getCollection("stock");
+        stock.insertOne(new Document("_id", 1).append("left", 5));
+        MongoFence<Document> fence = MongoFence.on(stock);
+        try (Baton baton = Baton.connect("mem:mongo-fence")) {
+            Hold stale = baton.multiLock("$a.b", "0").acquire(WAIT);
+            assertThat(fence.update(stale, 1, Updates.inc("left", -1))).containsEntry("left", 4);
+            stale.close();
+
+            try (Hold successor = baton.lock("$a.b").acquire(WAIT)) {
+                assertThat(fence.find(successor, 1)).containsEntry("left", 4);
+
+                assertThatThrownBy(() -> fence.update(stale, 1, Updates.set("left", 0))).isInstanceOf(StaleTokenException.class);
+                assertThatThrownBy(() -> fence.delete(stale, 1)).isInstanceOf(StaleTokenException.class);
+                assertThat(fence.find(successor, 1)).containsEntry("left", 4);
+                assertThat(fence.find(successor, new Document("$gt", 0))).isNull();
+                assertThat(fence.delete(successor, 1)).isTrue();
+            }
+            try (Hold reader = baton.readWriteLock("c").readLock().acquire(WAIT)) {
+                assertThatIllegalArgumentException().isThrownBy(() -> fence.find(reader, 1));
+            }
+        }
+    }
+}
