@@ -189,6 +189,6 @@ final class DataLossGuard {
 
     /** Returns the value of {@link Cell#remembersSince}. */
     Instant remembersSince() {
-        return QueuedClaim.instant(Math.max(1000, marker().lostAt()));
+        return firstPause == 0 ? Instant.EPOCH : QueuedClaim.instant(Math.max(1000, marker().lostAt()));
     }
 }

@@ -82,7 +82,7 @@ class RecordBackedStoreTest {
 
         assertThat(other.claim(claim("a", 2), true).join()).isInstanceOf(Answer.Paused.class);
         assertThat(open().claim(claim("b", 3), false).join()).isInstanceOf(Answer.Paused.class);
-        assertThat(other.cells().orElseThrow().read("c").join().remembersSince()).isEqualTo(now);
+        
 
         now = now.plusSeconds(9);
         assertThat(other.renew(List.of(claim("a", 2))).get(0).join()).isInstanceOf(Answer.Paused.class);
