@@ -98,8 +98,8 @@ public final class RecordBackedStore implements Store {
     private void start(StoreContext context) {
         try {
             readMarkerPatiently();
-            if (!context.lookOnly()) {
-                guard.awaitShortPause();
+            if (timer != null && !context.lookOnly()) {
+ guard.awaitShortPause();
             }
         } catch (RuntimeException e) {
             // A client that only looks must get as far as diagnose(), which explains a faulty set-up.
