@@ -1,27 +1,24 @@
 package dev.baton.support.records;
 
-import dev.baton.support.Durations;
 import dev.baton.StoreUnavailableException;
-import java.util.concurrent.TimeUnit;
-
-import java.util.Collections;
-import java.util.List;
-
-import dev.baton.support.AsyncLogger;
-import org.slf4j.Logger;
-
 import dev.baton.spi.Answer;
 import dev.baton.spi.Cell;
 import dev.baton.spi.StoreContext;
+import dev.baton.support.AsyncLogger;
+import dev.baton.support.Durations;
 import dev.baton.support.queue.QueuedClaim;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 
 /**
  * Notices that the server has lost data, because it restarted empty or was restored from a backup. Holders from before

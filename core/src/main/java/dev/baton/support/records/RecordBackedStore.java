@@ -1,8 +1,7 @@
 package dev.baton.support.records;
 
-import dev.baton.StoreUnavailableException;
-
 import dev.baton.StoreSetupException;
+import dev.baton.StoreUnavailableException;
 import dev.baton.inspect.Finding;
 import dev.baton.spi.Answer;
 import dev.baton.spi.Cells;
@@ -99,7 +98,7 @@ public final class RecordBackedStore implements Store {
         try {
             readMarkerPatiently();
             if (timer != null && !context.lookOnly()) {
- guard.awaitShortPause();
+                guard.awaitShortPause();
             }
         } catch (RuntimeException e) {
             // A client that only looks must get as far as diagnose(), which explains a faulty set-up.

@@ -1,10 +1,11 @@
 package dev.baton.support.records;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.Random;
-import org.junit.jupiter.api.Test;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Test;
 
 class ImmutableTreeTest {
 
@@ -28,7 +29,9 @@ class ImmutableTreeTest {
 
             assertThat(tree.values()).isEqualTo(List.copyOf(model.values()));
             assertThat(tree.get(probe)).isEqualTo(model.get(probe));
-            assertThat(tree.ceiling(probe)).isEqualTo(model.tailMap(probe).values().stream().findFirst().orElse(null));
+            assertThat(tree.ceiling(probe))
+                    .isEqualTo(
+                            model.tailMap(probe).values().stream().findFirst().orElse(null));
             assertThat(before.values()).isEqualTo(valuesBefore);
         }
     }

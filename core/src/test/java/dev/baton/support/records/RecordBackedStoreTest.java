@@ -1,22 +1,23 @@
 package dev.baton.support.records;
 
-import dev.baton.spi.Answer;
-import java.util.ArrayList;
-import dev.baton.spi.Claim;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.baton.LimitExceededException;
-import java.util.List;
+import dev.baton.StoreSetupException;
 import dev.baton.internal.memory.MemoryServer;
-import dev.baton.support.queue.QueueRules;
+import dev.baton.spi.Answer;
+import dev.baton.spi.Claim;
 import dev.baton.spi.Store;
 import dev.baton.spi.StoreContext;
 import dev.baton.spi.StoreListener;
-import dev.baton.StoreSetupException;
+import dev.baton.support.queue.QueueRules;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class RecordBackedStoreTest {
     private static final Duration LEASE = Duration.ofSeconds(10);
@@ -51,7 +52,8 @@ class RecordBackedStoreTest {
 
     @Test
     void aLongQueueIsServedInOrder() {
-        List<Claim> claims = IntStream.range(0, 20_000).mapToObj(i -> claim("a", i)).toList();
+        List<Claim> claims =
+                IntStream.range(0, 20_000).mapToObj(i -> claim("a", i)).toList();
         claims.forEach(claim -> store.claim(claim, true).join());
 
         claims.forEach(claim -> store.release(claim).join());
@@ -82,13 +84,13 @@ class RecordBackedStoreTest {
 
         assertThat(other.claim(claim("a", 2), true).join()).isInstanceOf(Answer.Paused.class);
         assertThat(open().claim(claim("b", 3), false).join()).isInstanceOf(Answer.Paused.class);
-        
 
         now = now.plusSeconds(9);
         assertThat(other.renew(List.of(claim("a", 2))).get(0).join()).isInstanceOf(Answer.Paused.class);
         now = now.plusSeconds(1);
         assertThat(other.renew(List.of(claim("a", 2))).get(0).join())
-                .isInstanceOfSatisfying(Answer.Granted.class, next -> assertThat(next.grant()).isGreaterThan(first.grant()));
+                .isInstanceOfSatisfying(
+                        Answer.Granted.class, next -> assertThat(next.grant()).isGreaterThan(first.grant()));
     }
 
     @Test

@@ -1,10 +1,11 @@
 package dev.baton.support.records;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ServerClockTest {
     private static final long SECOND = 1_000_000;

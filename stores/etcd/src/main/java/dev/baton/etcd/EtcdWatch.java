@@ -2,16 +2,15 @@ package dev.baton.etcd;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.List;
-
 import com.google.gson.JsonObject;
 import dev.baton.StoreUnavailableException;
 import dev.baton.spi.Cells;
 import dev.baton.support.records.RecordContent;
 import dev.baton.support.records.RecordStore;
-import java.util.Map;
-import java.nio.ByteBuffer;
 import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
 import java.util.concurrent.TimeUnit;

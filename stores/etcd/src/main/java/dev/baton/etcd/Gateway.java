@@ -84,8 +84,7 @@ final class Gateway {
     CompletableFuture<?> stream(String method, Map<String, ?> message, Flow.Subscriber<List<ByteBuffer>> body) {
         URI endpoint = endpoints.get(current.get());
         return http.sendAsync(
-                request(endpoint, method, message, token(endpoint)),
-                HttpResponse.BodyHandlers.fromSubscriber(body));
+                request(endpoint, method, message, token(endpoint)), HttpResponse.BodyHandlers.fromSubscriber(body));
     }
 
     /** Returns the token to send, which is empty if there is no login. */

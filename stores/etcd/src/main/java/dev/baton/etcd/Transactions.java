@@ -109,9 +109,14 @@ final class Transactions {
 
     private void send(List<Part> batch) {
         try {
-            Gateway.Reply reply = gateway.call(
-                    "kv/txn",
-                    Map.of("success", batch.stream().map(Part::request).toList()));
+            // etcd applies its quota only to puts that are not nested. This branch never runs, but makes it check.
+            List<?> neverRun = batch.stream()
+                    .filter(part -> part.length() > 0)
+                    .limit(1)
+                    .map(part -> Json.put(part.key(), ""))
+                    .toList();
+            List<?> requests = batch.stream().map(Part::request).toList();
+            Gateway.Reply reply = gateway.call("kv/txn", Map.of("success", requests, "failure", neverRun));
             long revision = Json.number(reply.body().getAsJsonObject("header"), "revision");
             List<JsonObject> responses = Json.list(reply.body(), "responses");
             for (int i = 0; i < batch.size(); i++) {

@@ -1,27 +1,27 @@
 package dev.baton.etcd;
 
-import dev.baton.BatonBuilder;
-import dev.baton.testkit.servers.Route;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.Baton;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import dev.baton.testservers.records.EtcdCluster;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-import dev.baton.inspect.Finding;
+import dev.baton.BatonBuilder;
 import dev.baton.Hold;
-import java.util.stream.IntStream;
-import dev.baton.testservers.Needs;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.baton.testservers.Program;
-import dev.baton.testservers.records.Scenarios;
 import dev.baton.StaleTokenException;
 import dev.baton.StoreSetupException;
+import dev.baton.inspect.Finding;
+import dev.baton.testkit.servers.Route;
+import dev.baton.testservers.Needs;
+import dev.baton.testservers.Program;
+import dev.baton.testservers.records.EtcdCluster;
+import dev.baton.testservers.records.Scenarios;
+import java.time.Duration;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Needs(Program.ETCD)
 @Execution(ExecutionMode.CONCURRENT)
@@ -47,7 +47,11 @@ class EtcdStoreTest {
         try (EtcdCluster etcd = EtcdCluster.startSingle(EtcdCluster.NO_FSYNC)) {
             BatonBuilder builder = Baton.builder().store(etcd.uri()).lease(Duration.ofSeconds(8));
             try (Route link = etcd.route();
-                    Baton holder = Baton.builder().store(link.uri()).lease(Duration.ofSeconds(8)).shutdownGrace(Duration.ZERO).connect()) {
+                    Baton holder = Baton.builder()
+                            .store(link.uri())
+                            .lease(Duration.ofSeconds(8))
+                            .shutdownGrace(Duration.ZERO)
+                            .connect()) {
                 Hold earlier = holder.lock("a").acquire(WAIT);
                 link.refuse();
                 etcd.leader().restartEmpty();
@@ -71,7 +75,10 @@ class EtcdStoreTest {
     @Test
     void anIdleClientWritesNothingAndTokensRiseThroughCompaction() throws InterruptedException {
         try (EtcdCluster etcd = EtcdCluster.startSingle(EtcdCluster.NO_FSYNC);
-                Baton baton = Baton.builder().store(etcd.uri()).lease(Duration.ofSeconds(4)).connect()) {
+                Baton baton = Baton.builder()
+                        .store(etcd.uri())
+                        .lease(Duration.ofSeconds(4))
+                        .connect()) {
             long first = baton.lock("a").call(WAIT, Hold::token);
             assertThat(baton.inspector().locks("")).isEmpty();
             long revision = etcd.leader().revision();
@@ -81,7 +88,7 @@ class EtcdStoreTest {
 
             assertThat(etcd.leader().revision()).isEqualTo(revision);
             long second = baton.lock("a").call(WAIT, Hold::token);
-assertThat(second).isGreaterThan(first);
+            assertThat(second).isGreaterThan(first);
             assertThat(baton.inspector().diagnose()).allMatch(finding -> finding.severity() == Finding.Severity.OK);
         }
     }
@@ -120,8 +127,14 @@ assertThat(second).isGreaterThan(first);
     }
 
     @ParameterizedTest
-    @CsvSource({"etcd://user@db, needs both parts", "etcd://db?ca=x, Write etcds://", "etcds://db?cert=x, Unknown option"})
+    @CsvSource({
+        "etcd://user@db, needs both parts",
+        "etcd://db?ca=x, Write etcds://",
+        "etcds://db?cert=x, Unknown option"
+    })
     void aMalformedUriSaysWhatIsWrong(String uri, String cause) {
-        assertThatIllegalArgumentException().isThrownBy(() -> EtcdUri.parse(uri)).withMessageContaining(cause);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> EtcdUri.parse(uri))
+                .withMessageContaining(cause);
     }
 }

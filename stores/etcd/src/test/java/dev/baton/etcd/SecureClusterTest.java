@@ -1,35 +1,34 @@
 package dev.baton.etcd;
 
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-
-import org.junit.jupiter.api.AutoClose;
-import dev.baton.Baton;
-import dev.baton.BatonBuilder;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import dev.baton.testservers.records.EtcdCluster;
-import dev.baton.testservers.records.EtcdServer;
-import java.nio.file.Files;
-import dev.baton.inspect.Finding;
-import dev.baton.Hold;
-import java.io.IOException;
-import dev.baton.testservers.Needs;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.baton.testkit.Poll;
-import dev.baton.testservers.Program;
-import dev.baton.testservers.records.SelfSigned;
-import dev.baton.StoreSetupException;
-import dev.baton.StoreUnavailableException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.baton.Baton;
+import dev.baton.BatonBuilder;
+import dev.baton.Hold;
+import dev.baton.StoreSetupException;
+import dev.baton.StoreUnavailableException;
+import dev.baton.inspect.Finding;
+import dev.baton.testkit.Poll;
+import dev.baton.testservers.Needs;
+import dev.baton.testservers.Program;
+import dev.baton.testservers.records.EtcdCluster;
+import dev.baton.testservers.records.EtcdServer;
+import dev.baton.testservers.records.SelfSigned;
+import java.io.IOException;
 import java.net.http.HttpClient;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Three members with TLS, and a user that has only the documented right. */
 @Needs(Program.ETCD)
@@ -52,9 +51,11 @@ class SecureClusterTest {
 
     @Test
     void clientsExcludeEachOtherAndLogInAgainWhenTheirTokensExpire() throws InterruptedException {
-        HttpClient own = HttpClient.newBuilder().sslContext(etcd.certificate().trust()).build();
+        HttpClient own =
+                HttpClient.newBuilder().sslContext(etcd.certificate().trust()).build();
         try (Baton byUri = patient().store(etcd.uri()).connect();
-                Baton byClient = patient().store(EtcdStores.of(own, withoutOptions())).connect()) {
+                Baton byClient =
+                        patient().store(EtcdStores.of(own, withoutOptions())).connect()) {
             Hold hold = byUri.lock("a").acquire(WAIT);
             Thread.sleep(2500);
 
@@ -79,7 +80,9 @@ class SecureClusterTest {
         "$, &keystore=/no/such/file&keystorePassword=s3cret, Cannot read the key store"
     })
     void aFaultySetUpNamesTheCureAndNoPassword(String pattern, String replacement, String cure) {
-        assertThatThrownBy(() -> patient().store(etcd.uri().replaceFirst(pattern, replacement)).connect())
+        assertThatThrownBy(() -> patient()
+                        .store(etcd.uri().replaceFirst(pattern, replacement))
+                        .connect())
                 .isInstanceOf(StoreSetupException.class)
                 .hasMessageContaining(cure)
                 .hasMessageNotContaining("s3cret");
@@ -91,7 +94,9 @@ class SecureClusterTest {
         Path file = Files.writeString(directory.resolve("ca.pem"), pem);
 
         try (Baton baton = patient().store(withoutOptions() + "?CA=" + file).connect()) {
-            assertThat(baton.inspector().status().location()).contains("/baton/").doesNotContain("s3cret");
+            assertThat(baton.inspector().status().location())
+                    .contains("/baton/")
+                    .doesNotContain("s3cret");
         }
     }
 
@@ -103,7 +108,8 @@ class SecureClusterTest {
             server.addArguments("--client-cert-auth", "--trusted-ca-file=" + certificate.certificate());
             server.kill();
             server.launch();
-            String uri = strict.uri() + "&keystore=" + certificate.keyStore() + "&keystorePassword=" + SelfSigned.PASSWORD;
+            String uri =
+                    strict.uri() + "&keystore=" + certificate.keyStore() + "&keystorePassword=" + SelfSigned.PASSWORD;
 
             server.process().await("accept the client certificate", () -> connects(uri));
 

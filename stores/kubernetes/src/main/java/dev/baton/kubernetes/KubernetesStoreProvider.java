@@ -76,6 +76,8 @@ public final class KubernetesStoreProvider implements StoreProvider {
             if (options.containsKey("server")) {
                 config.setMasterUrl(options.get("server"));
             }
+            // With HTTP/2, all requests would share one connection, which a timeout does not replace.
+            config.setHttp2Disable(true);
             return new KubernetesClientBuilder().withConfig(config).build();
         } catch (StoreSetupException e) {
             throw e;

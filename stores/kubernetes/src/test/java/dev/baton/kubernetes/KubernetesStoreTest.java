@@ -1,39 +1,39 @@
 package dev.baton.kubernetes;
 
-import dev.baton.spi.Answer;
-import org.junit.jupiter.api.AutoClose;
-import dev.baton.testkit.BareStore;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.baton.Baton;
 import dev.baton.BatonBuilder;
-import dev.baton.spi.Claim;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-import java.nio.file.Files;
-import dev.baton.inspect.Finding;
 import dev.baton.Hold;
-import java.io.IOException;
-import dev.baton.testservers.records.KubernetesApiServer;
 import dev.baton.LimitExceededException;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
-import dev.baton.testservers.Needs;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.baton.testservers.Program;
-import dev.baton.testservers.records.Scenarios;
 import dev.baton.StoreSetupException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-
+import dev.baton.inspect.Finding;
+import dev.baton.spi.Answer;
+import dev.baton.spi.Claim;
+import dev.baton.testkit.BareStore;
+import dev.baton.testservers.Needs;
+import dev.baton.testservers.Program;
+import dev.baton.testservers.records.KubernetesApiServer;
+import dev.baton.testservers.records.Scenarios;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Needs(Program.KUBE_APISERVER)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -61,12 +61,17 @@ class KubernetesStoreTest {
     @Test
     void theApplicationsClientSharesTheLocksAndStaysOpen() throws InterruptedException {
         Config config = Config.fromKubeconfig(server.kubeconfig().toFile());
-        try (KubernetesClient client = new KubernetesClientBuilder().withConfig(config).build()) {
-            try (Baton byUri = patient().store(server.uri().replace("//shop", "//")).connect();
-                    Baton byClient = patient().store(KubernetesStores.of(client)).connect();
+        try (KubernetesClient client =
+                new KubernetesClientBuilder().withConfig(config).build()) {
+            try (Baton byUri = patient()
+                            .store(server.uri().replace("//shop", "//"))
+                            .connect();
+                    Baton byClient =
+                            patient().store(KubernetesStores.of(client)).connect();
                     Hold hold = byUri.lock("Not a DNS name!").acquire(WAIT)) {
                 assertThat(byClient.lock("Not a DNS name!").tryLock()).isFalse();
-                assertThat(byClient.inspector().diagnose()).allMatch(finding -> finding.severity() == Finding.Severity.OK);
+                assertThat(byClient.inspector().diagnose())
+                        .allMatch(finding -> finding.severity() == Finding.Severity.OK);
                 assertThat(hold.isValid()).isTrue();
             }
             assertThat(client.leases().list().getItems()).isNotEmpty();
@@ -79,16 +84,22 @@ class KubernetesStoreTest {
         Path stranger = server.writeKubeconfig(directory.resolve("stranger"), "s3cret");
         Path broken = Files.writeString(directory.resolve("broken"), "users: [{token: s3cret");
         Map<String, String> cures = Map.of(
-                server.uri().replace("//shop", "//default"), "Bind a Role",
-                server.uri().replace(own, stranger.toString()), "refused the login",
-                server.uri().replace(own, broken.toString()), "Check the kubeconfig",
-                server.uri().replace(own, own + "-missing"), "is not a file",
-                server.uri() + "&context=other", "has no context \"other\"");
+                server.uri().replace("//shop", "//default"),
+                "Bind a Role",
+                server.uri().replace(own, stranger.toString()),
+                "refused the login",
+                server.uri().replace(own, broken.toString()),
+                "Check the kubeconfig",
+                server.uri().replace(own, own + "-missing"),
+                "is not a file",
+                server.uri() + "&context=other",
+                "has no context \"other\"");
 
-        cures.forEach((uri, cure) -> assertThatThrownBy(() -> patient().store(uri).connect())
-                .isInstanceOf(StoreSetupException.class)
-                .hasMessageContaining(cure)
-                .hasMessageNotContaining("s3cret"));
+        cures.forEach(
+                (uri, cure) -> assertThatThrownBy(() -> patient().store(uri).connect())
+                        .isInstanceOf(StoreSetupException.class)
+                        .hasMessageContaining(cure)
+                        .hasMessageNotContaining("s3cret"));
     }
 
     @Test
@@ -133,7 +144,10 @@ class KubernetesStoreTest {
 
     @Test
     void moreNamesThanTheRateCanRenewAreRefusedAtOnce() throws InterruptedException {
-        try (Baton baton = Baton.builder().store(server.uri() + "&qps=1").lease(Duration.ofSeconds(11)).connect();
+        try (Baton baton = Baton.builder()
+                        .store(server.uri() + "&qps=1")
+                        .lease(Duration.ofSeconds(11))
+                        .connect();
                 Hold hold = baton.lock("first").acquire(WAIT)) {
             assertThatThrownBy(() -> baton.lock("second").acquire(WAIT))
                     .isInstanceOf(LimitExceededException.class)
@@ -143,8 +157,14 @@ class KubernetesStoreTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"kubernetes://shop:6443, names no host", "kubernetes://my_shop, not a Kubernetes namespace", "kubernetes://?qps=0, qps"})
+    @CsvSource({
+        "kubernetes://shop:6443, names no host",
+        "kubernetes://my_shop, not a Kubernetes namespace",
+        "kubernetes://?qps=0, qps"
+    })
     void aMalformedUriSaysWhatIsWrong(String uri, String cause) {
-        assertThatIllegalArgumentException().isThrownBy(() -> new KubernetesStoreProvider().at(uri)).withMessageContaining(cause);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> new KubernetesStoreProvider().at(uri))
+                .withMessageContaining(cause);
     }
 }

@@ -1,10 +1,11 @@
 package dev.baton.kubernetes;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class RateLimiterTest {
     private static final long SECOND = 1_000_000_000;

@@ -118,11 +118,14 @@ final class MongoRecords implements RecordStore {
             }
         }
         IndexOptions ttl = new IndexOptions().sparse(true).expireAfter(KEEP_DELETED_MINUTES, TimeUnit.MINUTES);
-        call(() -> committed.withTimeout(setUpMillis, TimeUnit.MILLISECONDS).createIndex(Indexes.ascending("deletedAt"), ttl));
+        call(() -> committed
+                .withTimeout(setUpMillis, TimeUnit.MILLISECONDS)
+                .createIndex(Indexes.ascending("deletedAt"), ttl));
     }
 
     private Document hello() {
-        return call(() -> database.withTimeout(setUpMillis, TimeUnit.MILLISECONDS).runCommand(new Document("hello", 1)));
+        return call(
+                () -> database.withTimeout(setUpMillis, TimeUnit.MILLISECONDS).runCommand(new Document("hello", 1)));
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.baton.mongodb;
 
-import dev.baton.testservers.records.MongoReplicaSet;
 import dev.baton.testservers.Needs;
 import dev.baton.testservers.Program;
+import dev.baton.testservers.records.MongoReplicaSet;
 import dev.baton.testservers.records.Scenarios;
 import org.junit.jupiter.api.Test;
 
@@ -12,7 +12,8 @@ class FailoverTest {
     @Test
     void aHoldOutlastsAPrimaryThatIsCutOff() throws InterruptedException {
         try (MongoReplicaSet replicaSet = MongoReplicaSet.startWithPeerProxies()) {
-            Scenarios.holdOutlastsFailover(replicaSet, primary -> replicaSet.peersOf(primary).stall());
+            Scenarios.holdOutlastsFailover(
+                    replicaSet, primary -> replicaSet.peersOf(primary).stall());
         }
     }
 }

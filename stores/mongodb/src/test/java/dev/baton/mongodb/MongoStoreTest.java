@@ -1,35 +1,35 @@
 package dev.baton.mongodb;
 
-import org.junit.jupiter.api.AutoClose;
-import dev.baton.Baton;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-import dev.baton.inspect.Finding;
-import dev.baton.Hold;
-import dev.baton.inspect.Inspector;
-import java.util.List;
-import dev.baton.testservers.records.MongoServer;
-import dev.baton.testservers.Needs;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.baton.testservers.Program;
-import dev.baton.testservers.records.Scenarios;
-import dev.baton.StaleTokenException;
-import dev.baton.StoreSetupException;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Updates;
+import dev.baton.Baton;
+import dev.baton.Hold;
+import dev.baton.StaleTokenException;
+import dev.baton.StoreSetupException;
+import dev.baton.inspect.Finding;
+import dev.baton.inspect.Inspector;
+import dev.baton.testservers.Needs;
+import dev.baton.testservers.Program;
+import dev.baton.testservers.records.MongoServer;
+import dev.baton.testservers.records.Scenarios;
+import java.time.Duration;
+import java.util.List;
 import org.bson.Document;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** One server that needs a login. Baton's user has only the documented rights. */
 @Needs(Program.MONGODB)
@@ -64,11 +64,14 @@ class MongoStoreTest {
     @Test
     void theDocumentedRightsAreEnoughAndTheApplicationsClientSharesTheLocks() throws InterruptedException {
         try (Baton byUri = Baton.connect(uri("app:s3c%2Fr3t"));
-                Baton byClient = Baton.builder().store(MongoStores.of(root, "shop")).connect();
+                Baton byClient =
+                        Baton.builder().store(MongoStores.of(root, "shop")).connect();
                 Hold hold = byUri.lock("$where.a").acquire(WAIT)) {
             assertThat(byClient.lock("$where.a").tryLock()).isFalse();
             assertThat(byUri.inspector().diagnose()).allMatch(finding -> finding.severity() == Finding.Severity.OK);
-            assertThat(byUri.inspector().status().location()).contains("shop.baton_records").doesNotContain("s3c");
+            assertThat(byUri.inspector().status().location())
+                    .contains("shop.baton_records")
+                    .doesNotContain("s3c");
             assertThat(hold.isValid()).isTrue();
         }
         assertThat(root.listDatabaseNames()).contains("shop");
@@ -85,8 +88,10 @@ class MongoStoreTest {
 
     @Test
     void doctorNamesTheMissingRights() {
-        try (Inspector inspector = Baton.builder().store(uri("reader:s3c%2Fr3t")).inspect()) {
-            assertThat(inspector.diagnose()).anyMatch(finding -> finding.detail().contains("lacks insert, update"));
+        try (Inspector inspector =
+                Baton.builder().store(uri("reader:s3c%2Fr3t")).inspect()) {
+            assertThat(inspector.diagnose())
+                    .anyMatch(finding -> finding.detail().contains("lacks insert, update"));
         }
     }
 
@@ -124,7 +129,8 @@ class MongoStoreTest {
             try (Hold successor = baton.lock("$a.b").acquire(WAIT)) {
                 assertThat(fence.find(successor, 1)).containsEntry("left", 4);
 
-                assertThatThrownBy(() -> fence.update(stale, 1, Updates.set("left", 0))).isInstanceOf(StaleTokenException.class);
+                assertThatThrownBy(() -> fence.update(stale, 1, Updates.set("left", 0)))
+                        .isInstanceOf(StaleTokenException.class);
                 assertThatThrownBy(() -> fence.delete(stale, 1)).isInstanceOf(StaleTokenException.class);
                 assertThat(fence.find(successor, 1)).containsEntry("left", 4);
                 assertThat(fence.find(successor, new Document("$gt", 0))).isNull();

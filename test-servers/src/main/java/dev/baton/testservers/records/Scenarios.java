@@ -1,19 +1,20 @@
 package dev.baton.testservers.records;
 
-import dev.baton.spi.Answer;
-import dev.baton.testkit.BareStore;
-import dev.baton.Baton;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.util.ServiceLoader;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.baton.Baton;
 import dev.baton.Hold;
-import dev.baton.testkit.Poll;
-import dev.baton.testkit.servers.Server;
+import dev.baton.spi.Answer;
 import dev.baton.spi.StoreFactory;
 import dev.baton.spi.StoreProvider;
+import dev.baton.testkit.BareStore;
+import dev.baton.testkit.Poll;
+import dev.baton.testkit.servers.Server;
+import java.time.Duration;
+import java.util.ServiceLoader;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** What every store on records must get through. Each throws {@link AssertionError} if the store fails it. */
 public final class Scenarios {
@@ -45,7 +46,11 @@ public final class Scenarios {
     public static void lossOfDataLetsNoSecondHolderIn(String uri, Runnable loseData) throws InterruptedException {
         Duration lease = Duration.ofSeconds(8);
         try (BareStore holder = new BareStore(storeAt(uri), "loss", lease, WAIT);
-                Baton successor = Baton.builder().store(uri).namespace("loss").lease(SHORT_LEASE).connect()) {
+                Baton successor = Baton.builder()
+                        .store(uri)
+                        .namespace("loss")
+                        .lease(SHORT_LEASE)
+                        .connect()) {
             long asked = System.nanoTime();
             Answer.Granted granted = (Answer.Granted) holder.attempt("name");
 
