@@ -83,7 +83,7 @@ class SaleTest {
         try (ConfigurableApplicationContext first = start(uri);
                 ConfigurableApplicationContext second = start(uri)) {
             List<WebClient> instances = List.of(clientOf(first), clientOf(second));
-            for (String style : List.of("plain")) {
+            for (String style : List.of("plain", "annotated")) {
                 sell(instances, style, style + "-" + store);
             }
         }

@@ -2,6 +2,7 @@ package dev.baton.webflux;
 
 import dev.baton.Baton;
 import dev.baton.reactor.ReactorLocks;
+import dev.baton.spring.WithLock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.transaction.ReactiveTransactionManager;
+import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -43,6 +45,13 @@ class Shop {
                 baton.lock("stock:" + sku),
                 Duration.ofSeconds(60),
                 hold -> transactions.transactional(sell(sku, buyer)));
+    }
+
+    @PostMapping("/annotated/{sku}/{buyer}")
+    @WithLock(value = "'stock:' + #sku", waitFor = "60s")
+    @Transactional
+    public Mono<Boolean> annotated(@PathVariable String sku, @PathVariable int buyer) {
+        return sell(sku, buyer);
     }
 
     private Mono<Boolean> sell(String sku, int buyer) {

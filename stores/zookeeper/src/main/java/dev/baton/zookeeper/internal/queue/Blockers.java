@@ -151,12 +151,12 @@ final class Blockers implements Watcher {
                 if (event.getType() == Event.EventType.NodeDeleted) {
                     view.update(entry, null);
                     outdated = true;
- // A short hold is over before a count that starts at its grant, so count while the queue moves up.
- view.count();
- }
- waiters.advance();
- }
- });
+                    // A short hold is over before a count that starts at its grant, so count while the queue moves up.
+                    view.count();
+                }
+                waiters.advance();
+            }
+        });
     }
 
     /** Finds the claims that have left, with one request. Watching them one by one would take a round trip for each. */
