@@ -108,7 +108,7 @@ public final class FenceTable {
         if (dialect == FenceDialect.MYSQL) {
             // MySQL has no such variable, but refuses this statement once the transaction has used a table.
             try (Statement statement = connection.createStatement()) {
-                statement.execute("SET TRANSACTION READ WRITE");
+                statement.execute("SET @@transaction_read_only = @@transaction_read_only");
             } catch (SQLException failure) {
                 if (failure.getErrorCode() == MYSQL_TRANSACTION_IN_PROGRESS) {
                     return true;
