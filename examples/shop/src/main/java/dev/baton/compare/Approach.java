@@ -19,7 +19,7 @@ public enum Approach {
     SQL_BATCHED(NO_LOCK_SERVICE, NOTHING, "Concurrent orders share one transaction"),
     REDIS_WATCH(NO_LOCK_SERVICE, REDIS, "Stock in Redis; WATCH, MULTI and EXEC"),
     REDIS_LUA(NO_LOCK_SERVICE, REDIS, "Stock in Redis; one script per order"),
-    BATON(LOCK, NOTHING, "@WithLock, with a fence in the transaction"),
+    BATON(LOCK, NOTHING, "@WithLock beside @Transactional, on default settings"),
     BATON_BATCHED(LOCK, NOTHING, "Concurrent orders share one hold and one transaction"),
     REDIS_SETNX(LOCK, REDIS, "SET NX PX, and compare-and-delete"),
     REDISSON(LOCK, REDIS, "RLock, renewed by its watchdog"),

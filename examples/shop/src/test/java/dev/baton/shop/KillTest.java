@@ -37,10 +37,6 @@ class KillTest {
                 Statement statement = connection.createStatement()) {
             assertThat(statement.executeQuery("SHOW TABLES LIKE 'compare%'").next())
                     .isFalse();
-            assertThat(statement
-                            .executeQuery("SELECT 1 FROM baton_fence WHERE name LIKE '%compare%'")
-                            .next())
-                    .isFalse();
         }
     }
 

@@ -121,18 +121,6 @@ class MariaDbTest extends StrategyContract {
         assertThat(place(order)).isEqualTo(201);
     }
 
-    @Test
-    void batonWritesNothingOnceALaterHolderHasPassedTheFence() {
-        shops.use(Approach.BATON);
-        String product = shops.product(3);
-
-        SharedServers.MARIADB.execute(
-                "UPDATE baton_fence SET token = " + Long.MAX_VALUE + " WHERE name = 'stock:" + product + "'");
-
-        assertThat(place(order(fresh(), product, 1))).isEqualTo(503);
-        assertBalanced(product, 3);
-    }
-
     /** Returns the id of the order if the buyer keeps a unit. Some of the first 100 lose a reply, and some cancel. */
     private String buyUnreliably(String product, int buyer) {
         String id = product + "-" + buyer;

@@ -21,9 +21,9 @@ final class Cleanup {
     private Cleanup() {}
 
     /** Only warns if it fails, so that a finished comparison's results are not lost. */
-    static void remove(Addresses addresses, String prefix, List<String> products) {
+    static void remove(Addresses addresses, String prefix) {
         try {
-            dropTables(addresses.jdbc(), prefix, products);
+            dropTables(addresses.jdbc(), prefix);
         } catch (SQLException e) {
             warn("tables", prefix, e);
         }
@@ -39,7 +39,7 @@ final class Cleanup {
                 "shop: could not remove the " + what + " that start with " + prefix + ": " + why.getMessage());
     }
 
-    private static void dropTables(@Nullable String url, String prefix, List<String> products) throws SQLException {
+    private static void dropTables(@Nullable String url, String prefix) throws SQLException {
         if (url == null) {
             return;
         }
@@ -47,12 +47,6 @@ final class Cleanup {
                 Statement statement = connection.createStatement()) {
             for (String table : List.of("stock", "order", "ledger", "lock")) {
                 statement.execute("DROP TABLE IF EXISTS " + prefix + "_" + table);
-            }
-            for (String product : products) {
-                try (PreparedStatement fence = connection.prepareStatement("DELETE FROM baton_fence WHERE name = ?")) {
-                    fence.setBytes(1, ("stock:" + product).getBytes(UTF_8));
-                    fence.executeUpdate();
-                }
             }
         }
     }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Instances of the shop, each in a JVM of its own. They use new tables and keys, which are removed at the end. */
@@ -19,7 +20,7 @@ public final class Instances implements AutoCloseable {
     private final String prefix = "compare_" + UUID.randomUUID().toString().substring(24);
     private final List<Child> instances = new CopyOnWriteArrayList<>();
     private final List<ShopClient> clients = new CopyOnWriteArrayList<>();
-    private final List<String> products = new CopyOnWriteArrayList<>();
+    private final AtomicInteger products = new AtomicInteger();
     private final Addresses addresses;
     private final Addresses lasting;
     private final List<String> jvmOptions;
@@ -46,11 +47,9 @@ public final class Instances implements AutoCloseable {
         return List.copyOf(clients);
     }
 
-    /** Returns an unused product code, whose row in Baton's fence is removed at the end too. */
+    /** Returns an unused product code. */
     public String newProduct() {
-        String product = prefix + "-" + products.size();
-        products.add(product);
-        return product;
+        return prefix + "-" + products.getAndIncrement();
     }
 
     /** Makes all instances serve with this strategy. */
@@ -93,7 +92,7 @@ public final class Instances implements AutoCloseable {
         if (!closed) {
             closed = true;
             instances.forEach(Child::kill);
-            Cleanup.remove(lasting, prefix, products);
+            Cleanup.remove(lasting, prefix);
         }
     }
 }

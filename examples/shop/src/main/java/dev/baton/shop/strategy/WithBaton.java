@@ -8,8 +8,8 @@ import org.springframework.stereotype.Component;
 import org.springframework.transaction.annotation.Transactional;
 
 /**
- * Takes a Baton lock for each product, on any store, before the transaction begins. The fence makes the database refuse
- * a holder that was paused for longer than its lease.
+ * Takes a Baton lock for each product, on any store, before the transaction begins. If a holder freezes before its commit,
+ * its successor's transaction waits for that commit, so no update is lost.
  */
 @Lazy
 @Component("strategy:baton")
@@ -21,7 +21,7 @@ class WithBaton implements Strategy {
     }
 
     @Override
-    @WithLock(value = "#change.products().!['stock:' + #this]", waitFor = "15s", fenced = true)
+    @WithLock(value = "#change.products().!['stock:' + #this]", waitFor = "15s")
     @Transactional
     public void apply(Change change) {
         inventory.write(change, inventory.rows(change.products()));
