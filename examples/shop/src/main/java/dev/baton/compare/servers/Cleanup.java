@@ -1,7 +1,5 @@
 package dev.baton.compare.servers;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.baton.compare.Addresses;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisException;
@@ -10,7 +8,6 @@ import io.lettuce.core.ScanIterator;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;

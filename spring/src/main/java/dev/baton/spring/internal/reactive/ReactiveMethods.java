@@ -6,6 +6,7 @@ import dev.baton.spring.internal.advice.AsyncMethods;
 import dev.baton.spring.internal.advice.AsyncMethods.Around;
 import dev.baton.spring.internal.advice.Protection;
 import dev.baton.spring.internal.advice.ReturnKind;
+import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Function;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import org.springframework.core.KotlinDetector;
 import org.springframework.core.MethodParameter;
+import org.springframework.util.ClassUtils;
 import reactor.core.publisher.Flux;
 import reactor.util.context.ContextView;
 
@@ -81,10 +83,17 @@ public final class ReactiveMethods {
         if (kind == ReturnKind.FLUX) {
             return elements;
         }
-        // A Kotlin caller could not take null for a Boolean.
-        boolean givesBoolean = KotlinDetector.isSuspendingFunction(invocation.getMethod())
-                && new MethodParameter(invocation.getMethod(), -1).getParameterType() == boolean.class;
-        return givesBoolean ? elements.single(false) : elements.singleOrEmpty();
+        return mustGiveBoolean(invocation.getMethod()) ? elements.single(false) : elements.singleOrEmpty();
+    }
+
+    /** A skipped suspending function gives null, but its Kotlin caller cannot take null for a plain Boolean. */
+    private static boolean mustGiveBoolean(Method method) {
+        if (!KotlinDetector.isSuspendingFunction(method)) {
+            return false;
+        }
+        MethodParameter result = new MethodParameter(method, -1);
+        return ClassUtils.resolvePrimitiveIfNecessary(result.getParameterType()) == Boolean.class
+                && !result.isOptional();
     }
 
     /** Stands in for the hold of advice that has none, such as a cooldown. */
