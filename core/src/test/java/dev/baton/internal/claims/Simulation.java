@@ -169,9 +169,9 @@ final class Simulation {
                 client.schedule(upToMillis(3000), () -> call.waiter.fail(CancellationException::new));
             }
             if (!wait.equals(Durations.FOREVER)) {
-                client.schedule(
-                        wait.plus(Client.TIMEOUT).toNanos(),
-                        () -> check(call.result.isDone(), "A timed call was late"));
+                // The extra nanosecond lets a client that was frozen until now run its own timers first.
+                Runnable checkEnded = () -> check(call.result.isDone(), "A timed call was late");
+                client.schedule(wait.plus(Client.TIMEOUT).toNanos(), () -> client.schedule(1, checkEnded));
             }
         }
 
