@@ -20,6 +20,7 @@ final class TurnPolicy {
     private static final long FULL_CYCLE = TimeUnit.MILLISECONDS.toNanos(100);
 
     private static final long LONGEST_OVERTAKING = TimeUnit.MILLISECONDS.toNanos(1);
+    private static final long QUICK_RETURN = TimeUnit.MICROSECONDS.toNanos(75);
     private static final long RUSH_GAP = TimeUnit.MILLISECONDS.toNanos(1);
     private static final long CHEAPEST_HAND_OVER = TimeUnit.MICROSECONDS.toNanos(100);
     private static final long DEAREST_HAND_OVER = TimeUnit.MILLISECONDS.toNanos(5);
@@ -99,7 +100,8 @@ final class TurnPolicy {
         History history = historyOf(spec);
         if (history != null && history.awaitingReturn) {
             history.awaitingReturn = false;
-            boolean quick = now.nanos() - history.releasedAt <= handOverNanos();
+            // Keeping a claim pays only for returns that are much quicker than a hand-over, since some waits are in vain.
+            boolean quick = now.nanos() - history.releasedAt <= Math.max(QUICK_RETURN, handOverNanos() / 4);
             history.score = (int) clamp(history.score + (quick ? 1 : -2), 0, MAX_SCORE);
         }
     }

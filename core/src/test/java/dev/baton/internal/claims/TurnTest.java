@@ -71,6 +71,40 @@ class TurnTest {
     }
 
     @Test
+    void aClaimIsNotKeptForAThreadThatTakesAlmostAsLongAsAHandOver() {
+        assertThat(holdsPerGrant(runClients(4, ofNanos(300_000)))).isEqualTo(1);
+    }
+
+    @Test
+    void aKeptClaimIsGivenUpIfNobodyComesBackAndAtOnceWhenTheClientCloses() {
+        for (boolean closing : List.of(false, true)) {
+            Call holder = a.block(LOCK);
+            Call next = a.block(LOCK);
+            Call other = b.block(LOCK);
+            world.pass(ofMillis(12));
+            for (int i = 0; i < 5; i++) {
+                holder.release();
+                holder = next;
+                next = a.block(LOCK);
+                world.pass(ofNanos(1_100_000));
+            }
+            next.waiter.cancel();
+            assertThat(holder.release()).as("no release to wait for").isDone();
+
+            if (closing) {
+                a.queues.stopKeepingClaims();
+            }
+            world.pass(ofMillis(1));
+            assertThat(other.holds()).isEqualTo(closing);
+
+            world.pass(ofMillis(5));
+            assertThat(other.holds()).isTrue();
+            other.release();
+            world.pass(ofSeconds(1));
+        }
+    }
+
+    @Test
     void aClaimIsNeverKeptWhileNobodyWaits() {
         assertThat(holdsPerGrant(runClients(1, ofNanos(1000)))).isEqualTo(1);
     }
