@@ -46,6 +46,9 @@ class InterleavingTest {
         volatile CompletableFuture<Void> claimsAnswered = CompletableFuture.completedFuture(null);
         volatile long nanos;
 
+        /** This thread acts on a reading of the clock that it took at 8 s. */
+        volatile Thread delayed;
+
         Fixture() {
             ClientIdentity identity = new ClientIdentity("test", new AtomicLong()::incrementAndGet);
             queues = new LocalQueues(ClientContext.of(settings, this, identity), this, registry);
@@ -81,7 +84,7 @@ class InterleavingTest {
 
         @Override
         public Moment now() {
-            return new Moment(nanos, 0);
+            return new Moment(Thread.currentThread().equals(delayed) ? 8_000_000_000L : nanos, 0);
         }
 
         @Override
@@ -138,7 +141,12 @@ class InterleavingTest {
             client.registry.wake(client.registry.all().iterator().next().id);
             AtomicBoolean seenValid = new AtomicBoolean();
 
-            inParallel(() -> client.renewal.complete(new Answer.Granted(1, LEASE)), () -> {
+            Runnable renewed = () -> {
+                client.delayed = Thread.currentThread();
+                client.renewal.complete(new Answer.Granted(1, LEASE));
+            };
+
+            inParallel(renewed, () -> {
                 client.nanos = LEASE.toNanos();
                 seenValid.set(hold.validNanos() > 0);
             });
