@@ -100,7 +100,8 @@ final class TurnPolicy {
         History history = historyOf(spec);
         if (history != null && history.awaitingReturn) {
             history.awaitingReturn = false;
-            // Keeping a claim pays only for returns that are much quicker than a hand-over, since some waits are in vain.
+            // Keeping a claim pays only for returns that are much quicker than a hand-over, since some waits are in
+            // vain.
             boolean quick = now.nanos() - history.releasedAt <= Math.max(QUICK_RETURN, handOverNanos() / 4);
             history.score = (int) clamp(history.score + (quick ? 1 : -2), 0, MAX_SCORE);
         }
