@@ -11,19 +11,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads and writes keys in etcd on behalf of a hold, and refuses a holder once a successor has done either. A read
  * counts, because the successor's next write will be based on it. The hold may come from any store.
- *
- * <pre>{@code
- * EtcdFence fence = EtcdFence.on("etcd://127.0.0.1:2379");
- * try (Hold hold = baton.lock("stock:1001").acquire(wait)) {
- *     int left = Integer.parseInt(fence.get(hold, "/stock/1001"));
- *     fence.put(hold, "/stock/1001", String.valueOf(left - 1));
- * }
- * }</pre>
  *
  * <p>The check and the access are one transaction. The greatest token of each lock name is kept under {@code
  * /baton/_fence/}, or under the URI's path in place of {@code /baton}. A fence is safe for many threads. Each method throws
@@ -51,7 +44,7 @@ public final class EtcdFence {
 
     /** Returns a fence that uses the application's own HTTP client. */
     public static EtcdFence on(HttpClient client, String uri) {
-        return new EtcdFence(EtcdUri.parse(uri).withoutTlsOptions(), client);
+        return new EtcdFence(EtcdUri.parse(uri, Set.of()), client);
     }
 
     /** Returns the key's value as UTF-8 text, or null if it is absent, and shuts out all earlier holders. */
@@ -87,9 +80,7 @@ public final class EtcdFence {
             String token = Json.bytes(sortable(hold.token(names.get(i))));
             Map<String, ?> isStale =
                     Map.of("key", Json.bytes(key), "target", "VALUE", "result", "GREATER", "value", token);
-            otherwise = List.of(Map.of(
-                    "request_txn",
-                    Map.of("compare", List.of(isStale), "success", List.of(Json.get(key)), "failure", otherwise)));
+            otherwise = List.of(Json.transaction(isStale, List.of(Json.get(key)), otherwise));
         }
         JsonObject response = firstResponse(
                 gateway.call("kv/txn", Map.of("success", otherwise)).body());

@@ -8,8 +8,8 @@ import dev.baton.spi.Cells;
 import dev.baton.spi.Page;
 import dev.baton.spi.Store;
 import dev.baton.spi.StoreContext;
+import dev.baton.support.HttpDates;
 import dev.baton.support.Names;
-import dev.baton.support.records.HttpDates;
 import dev.baton.support.records.RecordBackedStore;
 import dev.baton.support.records.RecordContent;
 import dev.baton.support.records.RecordStore;
@@ -17,7 +17,6 @@ import dev.baton.support.records.VersionedRecord;
 import java.net.http.HttpClient;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -34,14 +33,13 @@ final class EtcdRecords implements RecordStore {
     private static final Limits LIMITS = new Limits(32, 2000, 800_000, HttpDates.RESOLUTION);
     private static final int PAGE_SIZE = 200;
 
-    private final EtcdUri uri;
     private final Gateway gateway;
     private final Transactions transactions;
     private final String prefix;
     private final Duration lease;
 
     private EtcdRecords(EtcdUri uri, Gateway gateway, StoreContext context) {
-        this.uri = uri;
+
         this.gateway = gateway;
         this.transactions = new Transactions(gateway);
         this.prefix = uri.prefix() + context.namespace() + "/";
@@ -50,9 +48,9 @@ final class EtcdRecords implements RecordStore {
 
     static Store open(EtcdUri uri, HttpClient http, StoreContext context) {
         Gateway gateway = new Gateway(uri, http, context.requestTimeout());
-        if (gateway.endpoints().size() > 1) {
-            Members members = Members.askQuickly(gateway);
-            members.best().ifPresent(gateway::prefer);
+        if (gateway.endpoints.size() > 1) {
+            Members members = Members.ask(gateway, Duration.ofMillis(500));
+            members.best().ifPresent(member -> gateway.prefer(member.endpoint()));
             Finding clocks = members.clocks(context.lease());
             if (clocks.severity() == Finding.Severity.ERROR && !context.lookOnly()) {
                 throw new StoreSetupException(
@@ -76,27 +74,18 @@ final class EtcdRecords implements RecordStore {
 
     @Override
     public @Nullable VersionedRecord compareAndSet(String key, long expectedVersion, @Nullable RecordContent content) {
-        Transactions.Result reply =
-                transactions.compareAndSet(prefix + key, expectedVersion, content == null ? null : content.text());
-        if (reply == null) {
-            return null;
-        }
-        return new VersionedRecord(
-                key, content == null ? VersionedRecord.ABSENT : reply.revision(), content, reply.serverTime());
+        String value = content == null ? null : content.text();
+        Transactions.Result reply = transactions.compareAndSet(prefix + key, expectedVersion, value);
+        long version = reply == null || content == null ? VersionedRecord.ABSENT : reply.revision();
+        return reply == null ? null : new VersionedRecord(key, version, content, reply.serverTime());
     }
 
     @Override
     public Page<VersionedRecord> scan(String keyPrefix, @Nullable String cursor) {
         String first = prefix + (cursor == null ? keyPrefix : cursor + "\0");
-        Gateway.Reply reply = gateway.call(
-                "kv/range",
-                Map.of(
-                        "key",
-                        Json.bytes(first),
-                        "range_end",
-                        Json.bytes(prefix + keyPrefix + LAST),
-                        "limit",
-                        PAGE_SIZE));
+        String end = Json.bytes(prefix + keyPrefix + LAST);
+        Map<String, ?> range = Map.of("key", Json.bytes(first), "range_end", end, "limit", PAGE_SIZE);
+        Gateway.Reply reply = gateway.call("kv/range", range);
         List<VersionedRecord> found = recordsIn(reply.body(), reply.serverTime());
         return new Page<>(
                 found,
@@ -120,15 +109,13 @@ final class EtcdRecords implements RecordStore {
 
     @Override
     public String location() {
-        return "etcd at " + uri + ", keys " + Names.escape(prefix);
+        return "etcd at " + String.join(",", gateway.endpoints) + ", keys " + Names.escape(prefix);
     }
 
     @Override
     public List<Finding> diagnose() {
-        List<Finding> findings = new ArrayList<>(Members.askAll(gateway).findings(lease));
-        findings.add(writeRight());
-        findings.add(compaction());
-        return findings;
+        Members members = Members.ask(gateway, gateway.timeout);
+        return List.of(members.health(), members.clocks(lease), writeRight(), compaction());
     }
 
     /** etcd checks the rights for both branches of a transaction, so this needs no write. */

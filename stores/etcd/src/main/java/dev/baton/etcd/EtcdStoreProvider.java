@@ -6,7 +6,6 @@ import java.util.Set;
 
 /** Serves {@code etcd://} and, with TLS, {@code etcds://}. */
 public final class EtcdStoreProvider implements StoreProvider {
-
     /** Is called by {@link java.util.ServiceLoader}. */
     public EtcdStoreProvider() {}
 

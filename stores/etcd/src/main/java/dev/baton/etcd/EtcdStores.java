@@ -3,6 +3,7 @@ package dev.baton.etcd;
 import dev.baton.spi.StoreFactory;
 import java.net.http.HttpClient;
 import java.util.Objects;
+import java.util.Set;
 
 /** etcd stores on an HTTP client that the application already has. */
 public final class EtcdStores {
@@ -15,7 +16,7 @@ public final class EtcdStores {
      */
     public static StoreFactory of(HttpClient client, String uri) {
         Objects.requireNonNull(client, "client");
-        EtcdUri parsed = EtcdUri.parse(uri).withoutTlsOptions();
+        EtcdUri parsed = EtcdUri.parse(uri, Set.of());
         return context -> EtcdRecords.open(parsed, client, context);
     }
 }

@@ -32,9 +32,8 @@ final class EtcdWatch implements Flow.Subscriber<List<ByteBuffer>>, Cells.Watch 
         EtcdWatch watch = new EtcdWatch(prefix, watcher);
         Map<String, ?> range = Map.of("key", Json.bytes(prefix), "range_end", Json.bytes(prefix + EtcdRecords.LAST));
         gateway.stream("watch", Map.of("create_request", range), watch).whenComplete((done, failure) -> watch.end());
-        if (!watch.created
-                .completeOnTimeout(false, gateway.timeout().toNanos(), TimeUnit.NANOSECONDS)
-                .join()) {
+        watch.created.completeOnTimeout(false, gateway.timeout.toNanos(), TimeUnit.NANOSECONDS);
+        if (!watch.created.join()) {
             watch.close();
             throw new StoreUnavailableException("etcd did not start a watch.");
         }

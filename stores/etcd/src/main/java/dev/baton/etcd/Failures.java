@@ -4,59 +4,38 @@ import dev.baton.StoreException;
 import dev.baton.StoreSetupException;
 import dev.baton.StoreUnavailableException;
 import dev.baton.support.Names;
-import java.io.IOException;
-import java.net.URI;
-import java.security.cert.CertificateException;
-import org.jspecify.annotations.Nullable;
+import dev.baton.support.Tls;
+import java.util.Map;
 
 /** Turns etcd's errors into Baton's exceptions. */
 final class Failures {
+    private static final Map<String, String> CURES = Map.of(
+            "authentication failed", "etcd refused the login. Check the user and the password.",
+            "user name is empty", "etcd needs a login. Give one in the URI, as in etcds://user:password@host.",
+            "permission denied", "The etcd user lacks a right. Grant it readwrite on /baton/, or on the URI's path.",
+            "space exceeded", "etcd is full. Compact it, disarm the alarm, and set --auto-compaction-retention=5m.",
+            "CommonName", "etcd's gateway refuses a client certificate with a common name. Use one without.",
+            "404 page", "Baton needs the JSON gateway of etcd 3.4 or later. Set enable-grpc-gateway: true.");
+
     private Failures() {}
 
-    /** Tells whether a new login would help, because the token has expired or the users have changed. */
-    static boolean needsLogin(String error) {
-        return error.contains("invalid auth token") || error.contains("revision of auth store is old");
-    }
-
-    static StoreException ofReply(URI endpoint, int status, String error) {
-        String detail = " " + endpoint.getAuthority() + " answered: " + Names.escape(error);
-        String cure = cureFor(status, error);
-        return cure == null
-                ? new StoreUnavailableException("etcd is unavailable." + detail)
-                : new StoreSetupException(cure + detail);
-    }
-
-    private static @Nullable String cureFor(int status, String error) {
-        if (error.contains("authentication failed")) {
-            return "etcd refused the login. Check the user and the password.";
-        } else if (error.contains("user name is empty")) {
-            return "etcd needs a login. Give one in the URI, as in etcds://user:password@host.";
-        } else if (error.contains("permission denied")) {
-            return "The etcd user lacks a right. Grant it readwrite on the prefix of Baton's keys, which is /baton/"
-                    + " unless the URI has a path.";
-        } else if (error.contains("database space exceeded")) {
-            return "etcd's database is full. Compact and defragment it, disarm the alarm, and start etcd with"
-                    + " --auto-compaction-retention=5m.";
-        } else if (error.contains("CommonName")) {
-            return "etcd's gateway refuses a client certificate with a common name. Use one without, and a password.";
-        } else if (status == 404) {
-            return "The server has no JSON gateway at /v3. Baton needs etcd 3.4 or later with enable-grpc-gateway: true.";
-        }
-        return null;
-    }
-
-    static StoreException ofConnection(URI endpoint, IOException failure) {
-        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof CertificateException) {
-                return new StoreSetupException(
-                        "The certificate of " + endpoint.getAuthority() + " is not trusted, or is for another host."
-                                + " Give its CA with the option ca=FILE. " + cause.getMessage(),
-                        failure);
+    static StoreException ofReply(String endpoint, String error) {
+        String detail =
+                " " + endpoint + " answered: " + Names.escape(error.substring(0, Math.min(error.length(), 300)));
+        for (Map.Entry<String, String> cure : CURES.entrySet()) {
+            if (error.contains(cure.getKey())) {
+                return new StoreSetupException(cure.getValue() + detail);
             }
         }
-        return new StoreUnavailableException(
-                "Cannot reach etcd at " + endpoint + ": " + failure + ". Check that it runs, and whether it needs"
-                        + " etcd:// or etcds://, or a client certificate.",
-                failure);
+        return new StoreUnavailableException("etcd is unavailable." + detail);
+    }
+
+    static StoreException ofConnection(String endpoint, Throwable failure) {
+        if (Tls.refusedCertificate(failure)) {
+            String problem = "The certificate of " + endpoint + " is not trusted, or is for another host.";
+            return new StoreSetupException(problem + " Give its CA with the option ca=FILE.", failure);
+        }
+        String cure = ". Check that it runs, and whether it needs etcds:// or a client certificate.";
+        return new StoreUnavailableException("Cannot reach etcd at " + endpoint + ": " + failure + cure, failure);
     }
 }

@@ -1,16 +1,15 @@
 package dev.baton.etcd;
 
 import com.google.gson.JsonObject;
-import com.google.gson.JsonParseException;
-import dev.baton.StoreSetupException;
 import dev.baton.StoreUnavailableException;
-import dev.baton.support.records.HttpDates;
-import java.io.IOException;
+import dev.baton.support.HttpDates;
+import dev.baton.support.StoreUri;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,40 +17,33 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Flow;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Calls etcd's JSON gateway. It stays with one member until that fails, and logs in again when its token has expired.
- * Unlike etcd's gRPC interface, the gateway tells the server's time, in the header {@code Date}.
- */
+/** Calls etcd's JSON gateway. It stays with one member until that fails, and logs in again when its token expires. */
 final class Gateway {
     record Reply(JsonObject body, Instant serverTime) {}
 
-    private final EtcdUri uri;
+    final List<String> endpoints;
+    final Duration timeout;
+
+    private final StoreUri uri;
     private final HttpClient http;
-    private final Duration timeout;
-    private final List<URI> endpoints;
     private final AtomicInteger current = new AtomicInteger();
     private volatile @Nullable String token;
 
     Gateway(EtcdUri uri, HttpClient http, Duration timeout) {
-        this.uri = uri;
+        this.uri = uri.parts();
         this.http = http;
         this.timeout = timeout;
         this.endpoints = uri.endpoints();
     }
 
-    List<URI> endpoints() {
-        return endpoints;
-    }
-
-    Duration timeout() {
-        return timeout;
-    }
-
-    void prefer(URI endpoint) {
+    void prefer(String endpoint) {
         current.set(endpoints.indexOf(endpoint));
     }
 
@@ -60,7 +52,7 @@ final class Gateway {
         for (int tried = 1; ; tried++) {
             int index = current.get();
             try {
-                return callWithLogin(endpoints.get(index), method, message);
+                return callMember(endpoints.get(index), method, message);
             } catch (StoreUnavailableException e) {
                 current.compareAndSet(index, (index + 1) % endpoints.size());
                 if (!(e.getCause() instanceof ConnectException) || tried == endpoints.size()) {
@@ -70,10 +62,9 @@ final class Gateway {
         }
     }
 
-    Reply callWithLogin(URI endpoint, String method, Map<String, ?> message) {
-        String used = token(endpoint);
-        HttpResponse<String> response = send(endpoint, request(endpoint, method, message, used));
-        if (response.statusCode() != 200 && Failures.needsLogin(response.body())) {
+    Reply callMember(String endpoint, String method, Map<String, ?> message) {
+        HttpResponse<String> response = send(endpoint, request(endpoint, method, message, token(endpoint)));
+        if (response.statusCode() != 200 && response.body().matches("(?s).*(invalid auth token|auth store is old).*")) {
             token = null;
             response = send(endpoint, request(endpoint, method, message, token(endpoint)));
         }
@@ -82,30 +73,25 @@ final class Gateway {
 
     /** Calls a method that answers with one line for each message, for as long as the subscriber wants them. */
     CompletableFuture<?> stream(String method, Map<String, ?> message, Flow.Subscriber<List<ByteBuffer>> body) {
-        URI endpoint = endpoints.get(current.get());
-        return http.sendAsync(
-                request(endpoint, method, message, token(endpoint)), HttpResponse.BodyHandlers.fromSubscriber(body));
+        String endpoint = endpoints.get(current.get());
+        return http.sendAsync(request(endpoint, method, message, token(endpoint)), BodyHandlers.fromSubscriber(body));
     }
 
     /** Returns the token to send, which is empty if there is no login. */
-    private String token(URI endpoint) {
+    private String token(String endpoint) {
         String known = token;
-        String user = uri.parts().user();
-        if (known != null || user == null) {
-            return Objects.requireNonNullElse(known, "");
+        if (known == null && uri.user() != null && uri.password() != null) {
+            Map<String, ?> login = Map.of("name", uri.user(), "password", uri.password());
+            HttpResponse<String> response = send(endpoint, request(endpoint, "auth/authenticate", login, ""));
+            // A URI may get its login before the administrator switches authentication on.
+            boolean unneeded = response.body().contains("authentication is not enabled");
+            known = unneeded ? "" : Json.string(read(endpoint, response).body(), "token");
+            token = known;
         }
-        Map<String, ?> login = Map.of(
-                "name", user, "password", Objects.requireNonNull(uri.parts().password()));
-        HttpResponse<String> response = send(endpoint, request(endpoint, "auth/authenticate", login, ""));
-        // A URI may get its login before the administrator switches authentication on.
-        String fresh = response.body().contains("authentication is not enabled")
-                ? ""
-                : Json.string(read(endpoint, response).body(), "token");
-        token = fresh;
-        return fresh;
+        return Objects.requireNonNullElse(known, "");
     }
 
-    private HttpRequest request(URI endpoint, String method, Map<String, ?> message, String authorization) {
+    private HttpRequest request(String endpoint, String method, Map<String, ?> message, String authorization) {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(endpoint + "/v3/" + method))
                 .version(HttpClient.Version.HTTP_1_1)
                 .timeout(timeout)
@@ -115,32 +101,28 @@ final class Gateway {
         return (authorization.isEmpty() ? request : request.header("Authorization", authorization)).build();
     }
 
-    private HttpResponse<String> send(URI endpoint, HttpRequest request) {
+    /** The request's own timeout covers only the wait for the headers of the reply. */
+    private HttpResponse<String> send(String endpoint, HttpRequest request) {
+        CompletableFuture<HttpResponse<String>> reply = http.sendAsync(request, BodyHandlers.ofString());
         try {
-            return http.send(request, head -> new TimedBody(timeout));
-        } catch (IOException e) {
-            throw Failures.ofConnection(endpoint, e);
+            return reply.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            throw Failures.ofConnection(endpoint, Objects.requireNonNullElse(e.getCause(), e));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new StoreUnavailableException("The call to etcd was interrupted.", e);
+        } finally {
+            if (!reply.isDone()) {
+                reply.cancel(true);
+            }
         }
     }
 
-    private static Reply read(URI endpoint, HttpResponse<String> response) {
-        String body = response.body();
-        if (response.statusCode() != 200) {
-            throw Failures.ofReply(
-                    endpoint,
-                    response.statusCode(),
-                    body.strip().substring(0, Math.min(body.strip().length(), 300)));
+    private static Reply read(String endpoint, HttpResponse<String> response) {
+        if (response.statusCode() != 200 || !response.body().startsWith("{")) {
+            throw Failures.ofReply(endpoint, response.body().strip());
         }
-        try {
-            return new Reply(
-                    Json.read(body),
-                    HttpDates.parse(response.headers().firstValue("Date").orElse(null)));
-        } catch (JsonParseException e) {
-            throw new StoreSetupException(
-                    endpoint + " did not answer in JSON. Check that it is etcd's client port.", e);
-        }
+        String date = response.headers().firstValue("Date").orElse(null);
+        return new Reply(Json.read(response.body()), HttpDates.parse(date));
     }
 }

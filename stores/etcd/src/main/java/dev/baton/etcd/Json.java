@@ -53,6 +53,10 @@ final class Json {
                 : List.of();
     }
 
+    static Map<String, ?> transaction(Map<String, ?> condition, List<?> then, List<?> otherwise) {
+        return Map.of("request_txn", Map.of("compare", List.of(condition), "success", then, "failure", otherwise));
+    }
+
     static Map<String, ?> get(String key) {
         return Map.of("request_range", Map.of("key", bytes(key)));
     }

@@ -3,8 +3,9 @@ package dev.baton.kubernetes;
 import dev.baton.StoreException;
 import dev.baton.StoreSetupException;
 import dev.baton.StoreUnavailableException;
+import dev.baton.support.HttpDates;
 import dev.baton.support.Names;
-import dev.baton.support.records.HttpDates;
+import dev.baton.support.Tls;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.RequestConfig;
@@ -12,7 +13,6 @@ import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
-import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -99,13 +99,11 @@ final class ApiServer {
             throw new StoreUnavailableException(
                     "The Kubernetes API server at " + url() + " did not answer in time.", e);
         } catch (ExecutionException e) {
-            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                if (cause instanceof CertificateException) {
-                    throw new StoreSetupException(
-                            "The certificate of " + url() + " is not trusted, or is for another host. Check the"
-                                    + " certificate authority in the kubeconfig. " + cause.getMessage(),
-                            e);
-                }
+            if (Tls.refusedCertificate(e)) {
+                throw new StoreSetupException(
+                        "The certificate of " + url() + " is not trusted, or is for another host. Check the"
+                                + " certificate authority in the kubeconfig.",
+                        e);
             }
             throw new StoreUnavailableException(
                     "Cannot reach the Kubernetes API server at " + url() + ": " + e.getCause(), e);

@@ -1,4 +1,4 @@
-package dev.baton.support.records;
+package dev.baton.support;
 
 import dev.baton.StoreSetupException;
 import java.time.Duration;
