@@ -45,7 +45,6 @@ install_servers() {
   install_optional_server mysql mysqld mysql-server
   install_optional_server mysql80 mysqld mysql-server=8.0.19
   install_optional_server mysql57 mysqld mysql=5.7
-  install_optional_server postgresql12 initdb postgresql=12
   install_optional_server mongodb mongod mongodb
   install_optional_server kubernetes kube-apiserver kubernetes-server
   install_optional_server redis6 redis-server redis-server=6.2

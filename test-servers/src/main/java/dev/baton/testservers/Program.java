@@ -23,7 +23,6 @@ public enum Program {
     MYSQL("mysql", "mysqld", false),
     MYSQL_8_0("mysql80", "mysqld", false),
     MYSQL_5_7("mysql57", "mysqld", false),
-    POSTGRESQL_12("postgresql12", "initdb", false),
     MONGODB("mongodb", "mongod", false),
     KUBE_APISERVER("kubernetes", "kube-apiserver", false),
     REDIS_6_2("redis6", "redis-server", false),

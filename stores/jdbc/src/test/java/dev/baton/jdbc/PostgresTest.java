@@ -170,17 +170,15 @@ class PostgresTest implements ServerSuite, DruidSuite {
     @Test
     void clientsThatStartTogetherOnDifferentSearchPathsCreateOneSetOfTables() throws SQLException {
         try (Sandbox db = Sandbox.database(server)) {
-            List<Boolean> locked = Waits.together(4, tenant -> {
+            List<Baton> clients = Waits.together(4, tenant -> {
                 String schema = "\"Tenant's ? " + tenant + '"';
                 db.execute("CREATE SCHEMA " + schema);
-                return connectWith(db, "SET search_path = " + schema)
-                        .lock("name")
-                        .tryAcquire(Duration.ZERO)
-                        .isPresent();
+                return connectWith(db, "SET search_path = " + schema);
             });
 
-            assertThat(locked).containsOnlyOnce(true);
             assertThat(db.number(COUNT_SETS)).isOne();
+            assertThat(clients.stream().map(client -> client.lock("name").tryLock()))
+                    .containsOnlyOnce(true);
         }
     }
 

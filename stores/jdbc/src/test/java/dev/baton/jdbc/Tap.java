@@ -85,9 +85,8 @@ final class Tap {
                     client.release(claim);
                     return List.copyOf(statements);
                 })
-                .sorted(Comparator.comparing(List::size))
-                .toList()
-                .get(10);
+                .min(Comparator.comparing(List::size))
+                .orElseThrow();
     }
 
     /** Returns a data source that counts the rows that are read through it. */

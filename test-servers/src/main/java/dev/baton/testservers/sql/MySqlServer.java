@@ -122,6 +122,10 @@ public final class MySqlServer extends SqlServer {
                 "--performance-schema=OFF",
                 "--innodb-buffer-pool-size=64M",
                 program == Program.MYSQL ? "--innodb-redo-log-capacity=32M" : "--innodb-log-file-size=32M"));
+        if (program == Program.MYSQL_5_7) {
+            // This build does not find its messages by itself, and then does not say when it is ready.
+            command.add("--lc-messages-dir=" + Path.of(executable).resolveSibling("../share/mysql"));
+        }
         command.addAll(List.of(more));
         return command;
     }
