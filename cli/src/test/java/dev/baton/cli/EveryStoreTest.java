@@ -95,13 +95,7 @@ class EveryStoreTest {
     @Test
     @Needs(Program.KUBE_APISERVER)
     void kubernetes() {
-        try (KubernetesApiServer server = KubernetesApiServer.start();
-                Shell shell = Shell.on(server.uri())) {
-            shell.environment.put("KUBECONFIG", server.kubeconfig().toString());
-
-            assertThat(shell.baton("run", "n", "--", "baton", "show", "n").exits(0))
-                    .contains("\"n\" is held");
-        }
+        showAndRevoke(KubernetesApiServer.start());
     }
 
     private static void showAndRevoke(Topology servers) {
