@@ -55,6 +55,10 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <useModulePath>false</useModulePath>
+          <systemPropertyVariables>
+            <!-- Three servers share the machine with the tests, so fewer tests run at once. -->
+            <junit.jupiter.execution.parallel.config.fixed.parallelism>12</junit.jupiter.execution.parallel.config.fixed.parallelism>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>
