@@ -338,6 +338,16 @@
       <properties>
         <spring-boot.version>3.3.13</spring-boot.version>
       </properties>
+      <dependencyManagement>
+        <dependencies>
+          <!-- This only lets the tests compile. The R2DBC tests do not run on Boot 3.3. -->
+          <dependency>
+            <groupId>org.springframework</groupId>
+            <artifactId>spring-r2dbc</artifactId>
+            <version>6.2.19</version>
+          </dependency>
+        </dependencies>
+      </dependencyManagement>
     </profile>
   </profiles>
 </project>

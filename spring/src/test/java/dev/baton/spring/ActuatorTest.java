@@ -46,6 +46,7 @@ class ActuatorTest {
                 "org.springframework.boot.autoconfigure.data.redis.RedisAutoConfiguration",
                 "org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration",
                 "org.springframework.boot.autoconfigure.mongo.MongoAutoConfiguration",
+                "org.springframework.boot.autoconfigure.r2dbc.R2dbcAutoConfiguration",
                 "org.springframework.boot.autoconfigure.integration.IntegrationAutoConfiguration"
             })
     static class Application {}
