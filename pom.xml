@@ -261,7 +261,7 @@
             <configuration>
               <skip>${unpublished}</skip>
               <doclint>all,-missing</doclint>
-              <excludePackageNames>dev.baton.internal:dev.baton.internal.*</excludePackageNames>
+              <excludePackageNames>*.internal:*.internal.*:dev.baton.support:dev.baton.support.queue</excludePackageNames>
               <detectOfflineLinks>false</detectOfflineLinks>
               <legacyMode>true</legacyMode>
               <notimestamp>true</notimestamp>

@@ -17,6 +17,10 @@ class JarsIT {
         "baton-redis, dev.baton.redis",
         "baton-jdbc, dev.baton.jdbc",
         "baton-zookeeper, dev.baton.zookeeper",
+        "baton-mongodb, dev.baton.mongodb",
+        "baton-etcd, dev.baton.etcd",
+        "baton-kubernetes, dev.baton.kubernetes",
+        "baton-reactor, dev.baton.reactor",
         "baton-spring-boot-starter, dev.baton.spring",
         "baton-testkit, dev.baton.testkit"
     })

@@ -4,6 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.testkit.Child;
 import dev.baton.testkit.Poll;
+import dev.baton.testkit.Scratch;
+import dev.baton.testkit.servers.Topology;
+import dev.baton.testservers.Needs;
+import dev.baton.testservers.Program;
+import dev.baton.testservers.records.EtcdCluster;
+import dev.baton.testservers.records.KubernetesApiServer;
+import dev.baton.testservers.records.MongoServer;
 import dev.baton.testservers.redis.RedisServer;
 import java.io.File;
 import java.io.IOException;
@@ -14,23 +21,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** Builds a stranger's project from the README's own snippets, against the installed artifacts. */
+/** Builds a user's project with a module for each installed artifact. The stores run the README's own program. */
+@Execution(ExecutionMode.CONCURRENT)
 class OutsideProjectIT {
+    private static final String TOKEN = "Selling with token \\d+";
+    private static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
     private static final String POM = """
             <project xmlns="http://maven.apache.org/POM/4.0.0">
               <modelVersion>4.0.0</modelVersion>
               <groupId>org.example</groupId><artifactId>%s</artifactId><version>1</version>
               %s
             </project>
-            """;
-    private static final String PARENT = """
-            <packaging>pom</packaging>
-            <modules><module>redis</module><module>jdbc</module><module>zookeeper</module></modules>
             """;
     private static final String FROM_BOM = """
             <dependencyManagement><dependencies><dependency>
@@ -49,30 +57,40 @@ class OutsideProjectIT {
                 }
             }
             """;
+    private static final Map<String, String> OTHER_PROGRAMS = Map.of("reactor", """
+            try (Baton baton = Baton.connect(args[0])) {
+                System.out.println(dev.baton.reactor.ReactorLocks.withLock(baton.lock("stock"), Duration.ofSeconds(5),
+                        hold -> reactor.core.publisher.Mono.just("Selling with token " + hold.token())).block());
+            }
+            """, "kotlin", """
+            try (Baton baton = Baton.connect(args[0])) {
+                System.out.println(kotlinx.coroutines.BuildersKt.<String>runBlocking(
+                        kotlin.coroutines.EmptyCoroutineContext.INSTANCE,
+                        (scope, next) -> dev.baton.kotlin.LocksKt.<String>withLock(baton.lock("stock"), Duration.ofSeconds(5),
+                                (inner, hold, unused) -> "Selling with token " + hold.token(), next)));
+            }
+            """);
+    private static final List<String> MODULES =
+            List.of("core", "redis", "jdbc", "zookeeper", "mongodb", "etcd", "kubernetes", "reactor", "kotlin");
 
     @TempDir
     static Path project;
 
-    private static RedisServer redis;
-
     @BeforeAll
     static void build() throws IOException {
-        redis = RedisServer.start();
-        String version = System.getProperty("baton.version");
-        String code = Checkout.readmeBlocks("java").get(0).replace("redis://127.0.0.1:6379", redis.uri());
-        Map<String, String> files = Map.of(
-                "pom.xml", POM.formatted("outside", PARENT),
-                "redis/pom.xml",
-                        POM.formatted(
-                                "redis",
-                                "<dependencies>" + Checkout.readmeBlocks("xml").get(0) + "</dependencies>"),
-                "redis/src/main/java/Main.java", MAIN.formatted(code),
-                "jdbc/pom.xml", POM.formatted("jdbc", FROM_BOM.formatted(version, "jdbc")),
-                "zookeeper/pom.xml", POM.formatted("zookeeper", FROM_BOM.formatted(version, "zookeeper")));
-        for (Map.Entry<String, String> file : files.entrySet()) {
-            Path path = project.resolve(file.getKey());
-            Files.createDirectories(path.getParent());
-            Files.writeString(path, file.getValue());
+        String readmeProgram = Checkout.readmeBlocks("java").get(1).replace("\"redis://127.0.0.1:6379\"", "args[0]");
+        String modules = MODULES.stream().collect(Collectors.joining("</module><module>", "<module>", "</module>"));
+        Scratch.write(
+                project.resolve("pom.xml"),
+                POM.formatted("outside", "<packaging>pom</packaging><modules>" + modules + "</modules>"));
+        for (String module : MODULES) {
+            String dependencies = module.equals("redis")
+                    ? "<dependencies>" + Checkout.readmeBlocks("xml").get(0) + "</dependencies>"
+                    : FROM_BOM.formatted(System.getProperty("baton.version"), module);
+            Scratch.write(project.resolve(module + "/pom.xml"), POM.formatted(module, dependencies));
+            Scratch.write(
+                    project.resolve(module + "/src/main/java/Main.java"),
+                    MAIN.formatted(OTHER_PROGRAMS.getOrDefault(module, readmeProgram)));
         }
         List<String> command = List.of(
                 Path.of(System.getProperty("maven.home"), "bin", "mvn").toString(),
@@ -91,39 +109,74 @@ class OutsideProjectIT {
         }
     }
 
-    @AfterAll
-    static void stopRedis() {
-        redis.close();
+    @Test
+    void locksOnRedisFromTheClassPathAndFromTheModulePath() throws IOException {
+        try (RedisServer redis = RedisServer.start()) {
+            assertThat(run("redis", redis.uri())).containsPattern(TOKEN);
+
+            String classes = project.resolve("redis/target/classes").toString();
+            assertThat(Child.run(List.of(
+                            JAVA, "-p", classPath("redis"), "--add-modules=dev.baton", "-cp", classes, "Main", redis.uri())))
+                    .containsPattern(TOKEN);
+        }
     }
 
     @Test
-    void theReadmeProgramTakesItsLockOnDefaultSettings() throws IOException {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        String classPath = project.resolve("redis/target/classes") + File.pathSeparator + classPath("redis");
-
-        assertThat(Child.run(List.of(java, "-cp", classPath, "Main"))).containsPattern("Selling with token \\d{19}");
+    @Needs(Program.MONGODB)
+    void locksOnMongoDb() throws IOException {
+        assertLocks("mongodb", MongoServer.start());
     }
 
     @Test
-    void eachStoreBringsOnlyItsOwnClient() throws IOException {
-        assertThat(jars("jdbc").split(" ", -1))
-                .extracting(jar -> jar.replaceFirst("-\\d.*", ""))
-                .containsExactlyInAnyOrder("baton-jdbc", "baton-core", "slf4j-api", "jspecify");
-        assertThat(jars("redis"))
-                .contains("lettuce-core")
-                .doesNotContain("curator", "zookeeper", "jdbc", "junit", "logback");
+    void locksOnEtcd() throws IOException {
+        assertLocks("etcd", EtcdCluster.startSingle());
+    }
+
+    @Test
+    @Needs(Program.KUBE_APISERVER)
+    void locksOnKubernetes() throws IOException {
+        assertLocks("kubernetes", KubernetesApiServer.start());
+    }
+
+    @Test
+    void locksWithReactorAndWithCoroutines() throws IOException {
+        assertThat(run("reactor", "mem:")).containsPattern(TOKEN);
+        assertThat(run("kotlin", "mem:")).containsPattern(TOKEN);
+    }
+
+    @Test
+    void eachArtifactBringsOnlyWhatItNeeds() throws IOException {
+        assertThat(jars("core")).containsExactlyInAnyOrder("baton-core", "slf4j-api", "jspecify");
+        assertThat(jars("jdbc")).containsExactlyInAnyOrder("baton-jdbc", "baton-core", "slf4j-api", "jspecify");
+        assertThat(jars("redis")).contains("lettuce-core").noneMatch(jar -> jar.matches(".*(curator|jdbc|kotlin).*"));
         assertThat(jars("zookeeper"))
                 .contains("curator-framework")
-                .doesNotContain("lettuce", "recipes", "jdbc", "junit", "logback");
+                .noneMatch(jar -> jar.matches(".*(lettuce|recipes|jdbc|reactor).*"));
+        assertThat(jars("kotlin")).noneMatch(jar -> jar.contains("reactor"));
+        for (String module : MODULES) {
+            assertThat(jars(module)).noneMatch(jar -> jar.matches(".*(junit|logback|spring).*"));
+        }
+    }
+
+    private static void assertLocks(String module, Topology servers) throws IOException {
+        try (servers) {
+            assertThat(run(module, servers.uri())).containsPattern(TOKEN);
+        }
+    }
+
+    private static String run(String module, String uri) throws IOException {
+        String classPath = project.resolve(module + "/target/classes") + File.pathSeparator + classPath(module);
+        return Child.run(List.of(JAVA, "-XX:TieredStopAtLevel=1", "-cp", classPath, "Main", uri));
     }
 
     private static String classPath(String module) throws IOException {
         return Files.readString(project.resolve(module).resolve("classpath"));
     }
 
-    private static String jars(String module) throws IOException {
+    /** Returns the names of a module's dependencies, without their versions. */
+    private static List<String> jars(String module) throws IOException {
         return Stream.of(classPath(module).split(File.pathSeparator, -1))
-                .map(jar -> Path.of(jar).getFileName().toString())
-                .collect(Collectors.joining(" "));
+                .map(jar -> Path.of(jar).getFileName().toString().replaceFirst("-\\d.*", ""))
+                .toList();
     }
 }
