@@ -116,7 +116,14 @@ class OutsideProjectIT {
 
             String classes = project.resolve("redis/target/classes").toString();
             assertThat(Child.run(List.of(
-                            JAVA, "-p", classPath("redis"), "--add-modules=dev.baton", "-cp", classes, "Main", redis.uri())))
+                            JAVA,
+                            "-p",
+                            classPath("redis"),
+                            "--add-modules=dev.baton",
+                            "-cp",
+                            classes,
+                            "Main",
+                            redis.uri())))
                     .containsPattern(TOKEN);
         }
     }
