@@ -53,6 +53,7 @@
     <lint.checks>-Xep:FutureReturnValueIgnored:OFF</lint.checks>
     <!-- A module that is no library sets this to true. -->
     <unpublished>false</unpublished>
+    <javadoc.classPath>true</javadoc.classPath>
 
     <archunit.version>1.5.1</archunit.version>
     <assertj.version>3.27.7</assertj.version>
@@ -238,6 +239,19 @@
       </build>
     </profile>
 
+    <!-- Javadoc needs the module path for a library that has a module descriptor. -->
+    <profile>
+      <id>named-module</id>
+      <activation>
+        <file>
+          <exists>src/main/java/module-info.java</exists>
+        </file>
+      </activation>
+      <properties>
+        <javadoc.classPath>false</javadoc.classPath>
+      </properties>
+    </profile>
+
     <!-- Source and Javadoc jars, for the modules that the BOM lists. -->
     <profile>
       <id>release</id>
@@ -263,7 +277,7 @@
               <doclint>all,-missing</doclint>
               <excludePackageNames>*.internal:*.internal.*:dev.baton.support:dev.baton.support.queue</excludePackageNames>
               <detectOfflineLinks>false</detectOfflineLinks>
-              <legacyMode>true</legacyMode>
+              <legacyMode>${javadoc.classPath}</legacyMode>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>
             </configuration>

@@ -73,9 +73,7 @@ public interface Store extends AutoCloseable {
     CompletableFuture<Instant> time();
 
     /** Tells where the locks are kept and whether grants are paused, with one cheap round trip. */
-    default CompletableFuture<StoreStatus> status() {
-        return time().thenApply(now -> new StoreStatus(getClass().getSimpleName(), java.time.Duration.ZERO));
-    }
+    CompletableFuture<StoreStatus> status();
 
     /** Checks version, rights, format version, and settings that endanger locks. Changes nothing. */
     CompletableFuture<List<Finding>> diagnose();

@@ -106,7 +106,7 @@ public final class Child implements AutoCloseable {
 
     /** Waits for a condition. Fails with the process's output if it ends first, or after two minutes. */
     public void await(String goal, BooleanSupplier reached) {
-        boolean ended = Poll.within(Poll.PATIENCE, () -> !isAlive() || reached.getAsBoolean());
+        boolean ended = Poll.within(Poll.LONGEST_WAIT, () -> !isAlive() || reached.getAsBoolean());
         if (!ended || (!isAlive() && !reached.getAsBoolean())) {
             throw new IllegalStateException("Process " + pid() + " did not " + goal + "; it printed:\n" + output());
         }

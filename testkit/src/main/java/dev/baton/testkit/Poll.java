@@ -14,14 +14,14 @@ import java.util.function.Supplier;
 /** Waits for what another process does, on the calling thread. */
 public final class Poll {
     /** Long enough for a server to start on a machine that is badly overloaded. */
-    static final Duration PATIENCE = Duration.ofMinutes(2);
+    static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
 
     private Poll() {}
 
     /** Returns the first value that a search finds, or fails after two minutes. */
     public static <T> T until(String wanted, Supplier<Optional<T>> search) {
         List<T> found = new ArrayList<>();
-        if (!within(PATIENCE, () -> search.get().map(found::add).isPresent())) {
+        if (!within(LONGEST_WAIT, () -> search.get().map(found::add).isPresent())) {
             throw new IllegalStateException("Waited in vain for " + wanted);
         }
         return found.get(0);

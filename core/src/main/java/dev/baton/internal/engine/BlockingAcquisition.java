@@ -155,20 +155,20 @@ final class BlockingAcquisition extends Acquisition {
         }
     }
 
-    /** Returns whether the waiter got its outcome within this time. */
+    /** Returns whether the waiter got its outcome within this time. An interrupt wins over a grant that came after it. */
     private boolean park(Waiter waiter, long nanos) throws InterruptedException {
         long start = System.nanoTime();
         while (true) {
-            waiter.acceptInvitation();
-            long left = nanos - (System.nanoTime() - start);
-            if (waiter.isDone() || left <= 0) {
-                return waiter.isDone();
-            }
             if (Thread.interrupted()) {
                 if (deadline.interruptible()) {
                     throw new InterruptedException();
                 }
                 interrupted = true;
+            }
+            waiter.acceptInvitation();
+            long left = nanos - (System.nanoTime() - start);
+            if (waiter.isDone() || left <= 0) {
+                return waiter.isDone();
             }
             LockSupport.parkNanos(waiter.spec(), left);
         }

@@ -14,7 +14,7 @@ final class Bare extends BareStore {
     }
 
     Bare(Sandbox db, StoreFactory factory, Duration lease) {
-        super(factory, "default", lease, Waits.PATIENCE.dividedBy(2));
+        super(factory, "default", lease, Waits.LONGEST_WAIT.dividedBy(2));
         db.closeLater(this);
     }
 

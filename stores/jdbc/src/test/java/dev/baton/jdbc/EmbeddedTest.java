@@ -1,6 +1,6 @@
 package dev.baton.jdbc;
 
-import static dev.baton.jdbc.Waits.PATIENCE;
+import static dev.baton.jdbc.Waits.LONGEST_WAIT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Baton;
@@ -35,14 +35,14 @@ class EmbeddedTest implements SqlSuite {
         long token;
         try (Baton first = Sandbox.builder(url).connect();
                 Baton second = Sandbox.builder(url).connect();
-                Hold hold = first.lock("name").acquire(PATIENCE)) {
+                Hold hold = first.lock("name").acquire(LONGEST_WAIT)) {
             assertThat(second.lock("name").tryLock()).isFalse();
             assertThat(first.job("job").runOnce(Instant.now(), () -> {})).isTrue();
             token = hold.token();
         }
 
         try (Baton next = Sandbox.builder(url).connect()) {
-            long later = next.lock("name").call(PATIENCE, Hold::token);
+            long later = next.lock("name").call(LONGEST_WAIT, Hold::token);
             assertThat(later).isGreaterThan(token);
         }
     }
@@ -76,7 +76,7 @@ class EmbeddedTest implements SqlSuite {
         Scratch.delete(Path.of(db.name).getParent());
 
         assertThat(holder.store.renew(List.of(claim)).get(0))
-                .failsWithin(PATIENCE)
+                .failsWithin(LONGEST_WAIT)
                 .withThrowableOfType(ExecutionException.class)
                 .withCauseInstanceOf(StoreException.class);
     }

@@ -1,6 +1,6 @@
 package dev.baton.jdbc;
 
-import static dev.baton.jdbc.Waits.PATIENCE;
+import static dev.baton.jdbc.Waits.LONGEST_WAIT;
 import static dev.baton.jdbc.Waits.join;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -35,7 +35,7 @@ interface FenceSuite extends Sandboxed.Source {
         frozen.awaitLine("holding");
         freeze(db, frozen);
 
-        try (Hold hold = successor.lock("stock").acquire(PATIENCE)) {
+        try (Hold hold = successor.lock("stock").acquire(LONGEST_WAIT)) {
             Seller.sell(db.open(), hold);
         }
         frozen.send("go on");
@@ -66,8 +66,8 @@ interface FenceSuite extends Sandboxed.Source {
         createTable(db);
         db.execute("CREATE TABLE stock (units INTEGER)", "INSERT INTO stock VALUES (100)");
         Baton locks = memory(db);
-        Hold earlier = closed(locks.lock("stock").acquire(PATIENCE));
-        Hold later = locks.lock("stock").acquire(PATIENCE);
+        Hold earlier = closed(locks.lock("stock").acquire(LONGEST_WAIT));
+        Hold later = locks.lock("stock").acquire(LONGEST_WAIT);
         Connection slow = transaction(db);
         JdbcFence.check(slow, earlier);
 
@@ -87,13 +87,13 @@ interface FenceSuite extends Sandboxed.Source {
     default void everyNameOfAHoldIsCheckedExactlyAndAnyNumberOfTimes(Sandbox db) throws Exception {
         createTable(db);
         Baton locks = memory(db);
-        Hold both = closed(locks.multiLock("a", "z\0").acquire(PATIENCE));
+        Hold both = closed(locks.multiLock("a", "z\0").acquire(LONGEST_WAIT));
         Connection connection = transaction(db);
         for (Hold hold : new Hold[] {
             both,
-            closed(locks.multiLock("A", "a ", "z").acquire(PATIENCE)),
+            closed(locks.multiLock("A", "a ", "z").acquire(LONGEST_WAIT)),
             both,
-            locks.lock("z\0").acquire(PATIENCE)
+            locks.lock("z\0").acquire(LONGEST_WAIT)
         }) {
             JdbcFence.check(connection, hold);
             connection.commit();
@@ -107,8 +107,8 @@ interface FenceSuite extends Sandboxed.Source {
     @Sandboxed
     default void aCheckThatCouldNotProtectIsRefused(Sandbox db) throws Exception {
         Baton locks = memory(db);
-        Hold exclusive = locks.lock("a").acquire(PATIENCE);
-        Hold shared = locks.readWriteLock("b").readLock().acquire(PATIENCE);
+        Hold exclusive = locks.lock("a").acquire(LONGEST_WAIT);
+        Hold shared = locks.readWriteLock("b").readLock().acquire(LONGEST_WAIT);
 
         assertThatThrownBy(() -> JdbcFence.check(db.open(), exclusive)).hasMessageContaining("auto-commit");
         assertThatThrownBy(() -> JdbcFence.check(transaction(db), shared)).hasMessageContaining("exclusive");
@@ -128,10 +128,10 @@ interface FenceSuite extends Sandboxed.Source {
         // The name has no row in the first round, and has one in the second.
         for (int round = 0; round < 2; round++) {
             Connection stale = snapshot(db);
-            try (Hold earlier = locks.lock("stock").acquire(PATIENCE)) {
+            try (Hold earlier = locks.lock("stock").acquire(LONGEST_WAIT)) {
                 Seller.sell(db.open(), earlier);
             }
-            try (Hold hold = locks.lock("stock").acquire(PATIENCE)) {
+            try (Hold hold = locks.lock("stock").acquire(LONGEST_WAIT)) {
                 assertThatThrownBy(() -> JdbcFence.check(stale, hold)).isInstanceOf(SQLException.class);
                 stale.rollback();
                 Connection current = snapshot(db);
@@ -157,9 +157,9 @@ interface FenceSuite extends Sandboxed.Source {
     default void oldRowsAreDeletedAndTheirStaleHoldersStayRefused(Sandbox db) throws Exception {
         createTable(db);
         Baton locks = memory(db);
-        Hold longHeld = locks.lock("long").acquire(PATIENCE);
-        Hold stale = closed(locks.lock("old").acquire(PATIENCE));
-        Hold successor = closed(locks.lock("old").acquire(PATIENCE));
+        Hold longHeld = locks.lock("long").acquire(LONGEST_WAIT);
+        Hold stale = closed(locks.lock("old").acquire(LONGEST_WAIT));
+        Hold successor = closed(locks.lock("old").acquire(LONGEST_WAIT));
         Connection connection = transaction(db);
         JdbcFence.check(connection, longHeld);
         JdbcFence.check(connection, successor);
@@ -168,7 +168,7 @@ interface FenceSuite extends Sandboxed.Source {
 
         DataSource pool = db.pool(1);
         JdbcFence.createTable(pool);
-        assertThat(Poll.within(PATIENCE, () -> rows(db) == 10_001))
+        assertThat(Poll.within(LONGEST_WAIT, () -> rows(db) == 10_001))
                 .as("10,000 names and the greatest pruned token remain")
                 .isTrue();
 

@@ -1,6 +1,6 @@
 package dev.baton.jdbc;
 
-import static dev.baton.jdbc.Waits.PATIENCE;
+import static dev.baton.jdbc.Waits.LONGEST_WAIT;
 import static dev.baton.jdbc.Waits.joinAll;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -28,7 +28,7 @@ class ManyHoldsTest {
             long heapBefore = usedHeap();
 
             List<Hold> holds = joinAll(IntStream.range(0, 10_000)
-                    .mapToObj(i -> baton.lock("name" + i).acquireAsync(PATIENCE))
+                    .mapToObj(i -> baton.lock("name" + i).acquireAsync(LONGEST_WAIT))
                     .toList());
 
             assertThat(Poll.within(lease.multipliedBy(3), () -> !holds.stream().allMatch(Hold::isValid)))

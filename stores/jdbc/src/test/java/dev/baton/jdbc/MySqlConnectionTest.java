@@ -1,7 +1,7 @@
 package dev.baton.jdbc;
 
 import static dev.baton.jdbc.Sandbox.LONG_LEASE;
-import static dev.baton.jdbc.Waits.PATIENCE;
+import static dev.baton.jdbc.Waits.LONGEST_WAIT;
 import static dev.baton.jdbc.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -58,7 +58,7 @@ class MySqlConnectionTest {
     void aConnectionThatItsDriverReplacedIsSetUpAgain() {
         String url = server.uri().replace("mariadb://", "mariadb:sequential://");
         StoreListener deaf = Tap.wrap(StoreListener.class, null, (method, arguments, proceed) -> null);
-        StoreContext context = new StoreContext("default", "0123456789abcdef", LONG_LEASE, PATIENCE, false, deaf);
+        StoreContext context = new StoreContext("default", "0123456789abcdef", LONG_LEASE, LONGEST_WAIT, false, deaf);
         Connector connector = new Connector(new UrlConnections(JdbcUrl.parse(url), context), context);
         try (Database database = new Database(connector, new Failures(new Redactor(url)), session -> true)) {
             server.execute("KILL " + number(database, "SELECT CONNECTION_ID()"));
@@ -81,7 +81,7 @@ class MySqlConnectionTest {
     }
 
     private static long number(Database database, String query) {
-        return database.run(System.nanoTime() + PATIENCE.toNanos(), session -> session.number(query));
+        return database.run(System.nanoTime() + LONGEST_WAIT.toNanos(), session -> session.number(query));
     }
 
     @ParameterizedTest

@@ -1,7 +1,7 @@
 package dev.baton.jdbc;
 
 import static dev.baton.jdbc.Sandbox.LONG_LEASE;
-import static dev.baton.jdbc.Waits.PATIENCE;
+import static dev.baton.jdbc.Waits.LONGEST_WAIT;
 import static dev.baton.jdbc.Waits.eventually;
 import static dev.baton.jdbc.Waits.together;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -63,7 +63,7 @@ interface PoolSuite extends Sandboxed.Source {
 
         together(
                 50,
-                thread -> clients.get(thread % 2).lock("tally").call(PATIENCE, hold -> {
+                thread -> clients.get(thread % 2).lock("tally").call(LONGEST_WAIT, hold -> {
                     try (Connection connection = pool.getConnection()) {
                         long total = Sandbox.number(connection, "SELECT total FROM tally");
                         connection.setAutoCommit(false);
@@ -82,7 +82,7 @@ interface PoolSuite extends Sandboxed.Source {
         HikariDataSource pool = db.pool(2);
         Hold hold = db.connect(db.builder().store(JdbcStores.of(pool)).lease(Duration.ofSeconds(8)))
                 .lock("name")
-                .acquire(PATIENCE);
+                .acquire(LONGEST_WAIT);
 
         try (Connection last = pool.getConnection()) {
             String query = "SELECT MAX(expires_at) FROM baton_claim";
@@ -157,7 +157,7 @@ interface PoolSuite extends Sandboxed.Source {
         heapIsFull.set(false);
 
         eventually(() -> assertThat(client.store.claim(client.exclusive("name"), false))
-                .succeedsWithin(PATIENCE)
+                .succeedsWithin(LONGEST_WAIT)
                 .isInstanceOf(Answer.Granted.class));
     }
 }

@@ -1,7 +1,7 @@
 package dev.baton.jdbc;
 
 import static dev.baton.jdbc.Sandbox.LONG_LEASE;
-import static dev.baton.jdbc.Waits.PATIENCE;
+import static dev.baton.jdbc.Waits.LONGEST_WAIT;
 import static dev.baton.jdbc.Waits.eventually;
 import static dev.baton.jdbc.Waits.join;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -69,7 +69,7 @@ class PostgresTest implements ServerSuite, DruidSuite {
 
         Waits.together(4, client -> {
             for (int i = 0; i < 25; i++) {
-                clients.get(client).lock("name").call(PATIENCE, hold -> tokens.add(hold.token()));
+                clients.get(client).lock("name").call(LONGEST_WAIT, hold -> tokens.add(hold.token()));
             }
             return true;
         });

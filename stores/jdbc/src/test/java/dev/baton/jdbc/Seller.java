@@ -17,7 +17,7 @@ final class Seller {
 
     public static void main(String[] arguments) throws Exception {
         Baton baton = Sandbox.builder(arguments[0]).lease(Sandbox.LEASE).connect();
-        Hold hold = baton.lock("stock").acquire(Waits.PATIENCE);
+        Hold hold = baton.lock("stock").acquire(Waits.LONGEST_WAIT);
         System.out.println("holding");
         new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
         try (Connection connection = DriverManager.getConnection(arguments[0])) {

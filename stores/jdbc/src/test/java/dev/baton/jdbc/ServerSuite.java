@@ -2,7 +2,7 @@ package dev.baton.jdbc;
 
 import static dev.baton.jdbc.Sandbox.LEASE;
 import static dev.baton.jdbc.Sandbox.LONG_LEASE;
-import static dev.baton.jdbc.Waits.PATIENCE;
+import static dev.baton.jdbc.Waits.LONGEST_WAIT;
 import static dev.baton.jdbc.Waits.eventually;
 import static dev.baton.jdbc.Waits.join;
 import static dev.baton.jdbc.Waits.joinAll;
@@ -149,7 +149,7 @@ interface ServerSuite extends SqlSuite {
 
         link.stallOpenConnections(Direction.BOTH);
 
-        try (Hold hold = baton.lock("name").acquire(PATIENCE)) {
+        try (Hold hold = baton.lock("name").acquire(LONGEST_WAIT)) {
             assertThat(hold.isValid()).isTrue();
         }
     }
@@ -201,11 +201,11 @@ interface ServerSuite extends SqlSuite {
         Waits.together(6, thread -> {
             Baton baton = clients.get(thread % 3);
             for (int i = 0; i < 10; i++) {
-                baton.lock("name").call(PATIENCE, hold -> tokens.add(hold.token()));
+                baton.lock("name").call(LONGEST_WAIT, hold -> tokens.add(hold.token()));
             }
             List<String> names =
                     IntStream.range(0, 20).mapToObj(i -> thread + "-" + i).toList();
-            return baton.multiLock(names).call(PATIENCE, Hold::tokens);
+            return baton.multiLock(names).call(LONGEST_WAIT, Hold::tokens);
         });
         assertThat(tokens).hasSize(60).isSorted().doesNotHaveDuplicates();
         assertThat(clients.get(0).job("job").runOnce(Instant.now(), () -> {})).isTrue();

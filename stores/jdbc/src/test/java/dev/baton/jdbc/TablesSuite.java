@@ -2,7 +2,7 @@ package dev.baton.jdbc;
 
 import static dev.baton.jdbc.Sandbox.LEASE;
 import static dev.baton.jdbc.Sandbox.LONG_LEASE;
-import static dev.baton.jdbc.Waits.PATIENCE;
+import static dev.baton.jdbc.Waits.LONGEST_WAIT;
 import static dev.baton.jdbc.Waits.eventually;
 import static dev.baton.jdbc.Waits.join;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -66,12 +66,12 @@ interface TablesSuite extends Sandboxed.Source {
         long tomorrow =
                 db.number("SELECT since FROM baton_claim") + Duration.ofDays(1).toNanos() / 1000;
         db.execute("UPDATE baton_bucket SET last_place = " + tomorrow);
-        long first = baton.lock("name").call(PATIENCE, Hold::token);
+        long first = baton.lock("name").call(LONGEST_WAIT, Hold::token);
         assertThat(first).isGreaterThan(tomorrow * 1024);
 
         assertThat(db.countClaims()).isZero();
         assertThat(db.number("SELECT COUNT(*) FROM baton_bucket")).isEqualTo(Key.BUCKETS);
-        long later = db.connect().lock("name").call(PATIENCE, Hold::token);
+        long later = db.connect().lock("name").call(LONGEST_WAIT, Hold::token);
         assertThat(later).isGreaterThan(first);
     }
 
@@ -108,7 +108,7 @@ interface TablesSuite extends Sandboxed.Source {
                 .hasMessageContaining("tables are missing");
         db.createTables();
 
-        try (Hold second = other.lock("name").acquire(PATIENCE)) {
+        try (Hold second = other.lock("name").acquire(LONGEST_WAIT)) {
             assertThat(Duration.ofNanos(System.nanoTime() - asked)).isGreaterThan(first.trust());
             assertThat(second.token()).isGreaterThan(first.grant() * 1024);
         }

@@ -13,7 +13,7 @@ import org.awaitility.core.ThrowingRunnable;
 
 /** Ways to run things side by side, and to wait for them with room for a loaded machine. */
 final class Waits {
-    static final Duration PATIENCE = Duration.ofSeconds(60);
+    static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
 
     interface Numbered<T> {
         T run(int number) throws Exception;
@@ -47,7 +47,7 @@ final class Waits {
     }
 
     static <T> T join(Future<T> future) {
-        return Poll.join(future, PATIENCE);
+        return Poll.join(future, LONGEST_WAIT);
     }
 
     static <T> List<T> joinAll(List<CompletableFuture<T>> futures) {
@@ -58,7 +58,7 @@ final class Waits {
         Awaitility.await()
                 .pollInSameThread()
                 .dontCatchUncaughtExceptions()
-                .atMost(PATIENCE)
+                .atMost(LONGEST_WAIT)
                 .untilAsserted(assertion);
     }
 }

@@ -1,7 +1,7 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.LEASE;
-import static dev.baton.testkit.contract.Patience.join;
+import static dev.baton.testkit.contract.Await.LEASE;
+import static dev.baton.testkit.contract.Await.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.spi.Answer;
@@ -46,7 +46,7 @@ final class BareClient extends BareStore {
     /** Renews a claim as soon as it shows as expired, before any sweep is likely to have come by. It must stay gone. */
     void renewJustTooLate(Claim claim) throws InterruptedException {
         Thread.sleep(LEASE.dividedBy(2).toMillis()); // A quorum may not show a claim that is brand new.
-        Patience.eventually(() -> assertThat(claimsOn(claim.name())).doesNotContain(claim));
+        Await.eventually(() -> assertThat(claimsOn(claim.name())).doesNotContain(claim));
         assertThat(renew(claim)).isInstanceOf(Answer.Gone.class);
         assertThat(claimsOn(claim.name())).doesNotContain(claim);
     }

@@ -1,9 +1,9 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.MOMENT;
-import static dev.baton.testkit.contract.Patience.PATIENCE;
-import static dev.baton.testkit.contract.Patience.failureOf;
-import static dev.baton.testkit.contract.Patience.join;
+import static dev.baton.testkit.contract.Await.MOMENT;
+import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
+import static dev.baton.testkit.contract.Await.failureOf;
+import static dev.baton.testkit.contract.Await.join;
 import static java.time.Duration.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -27,7 +27,7 @@ import java.util.stream.IntStream;
 interface BatcherSuite {
 
     @Check
-    default void batchesOfSeveralProcessesNeverOverlapAndEachCallerGetsItsOwnResult(Stage s) {
+    default void batchesOfSeveralProcessesNeverOverlapAndEachCallerGetsItsOwnResult(Fixture s) {
         AtomicInteger inside = new AtomicInteger();
         AtomicLong lastToken = new AtomicLong();
         List<Integer> handled = new CopyOnWriteArrayList<>();
@@ -43,7 +43,7 @@ interface BatcherSuite {
 
         s.onEach(List.of(s.a, s.b), 6, (client, worker) -> {
             for (int item = worker * 3; item < worker * 3 + 3; item++) {
-                assertThat(Objects.requireNonNull(batchers.get(client)).call(s.name, item, PATIENCE))
+                assertThat(Objects.requireNonNull(batchers.get(client)).call(s.name, item, LONGEST_WAIT))
                         .isEqualTo(-item);
             }
         });
@@ -53,42 +53,42 @@ interface BatcherSuite {
     }
 
     @Check
-    default void callsThatWaitTogetherAreBatchedInOrderUpToTheLimit(Stage s) throws InterruptedException {
+    default void callsThatWaitTogetherAreBatchedInOrderUpToTheLimit(Fixture s) throws InterruptedException {
         List<List<Integer>> batches = new CopyOnWriteArrayList<>();
         Batcher<Integer, Integer> batcher = recording(s.a, batches).withMaxBatchSize(3);
         Hold blocker = Mutex.LOCK.acquire(s.b, s.name);
         List<CompletableFuture<Integer>> calls = IntStream.range(0, 5)
-                .mapToObj(item -> batcher.callAsync(s.name, item, PATIENCE))
+                .mapToObj(item -> batcher.callAsync(s.name, item, LONGEST_WAIT))
                 .toList();
 
         blocker.close();
 
-        assertThat(calls).map(Patience::join).containsExactly(0, 1, 2, 3, 4);
+        assertThat(calls).map(Await::join).containsExactly(0, 1, 2, 3, 4);
         assertThat(batches).containsExactly(List.of(0, 1, 2), List.of(3, 4));
     }
 
     @Check
-    default void theBodyNeverSeesACallThatTimedOutOrWasCancelled(Stage s) throws InterruptedException {
+    default void theBodyNeverSeesACallThatTimedOutOrWasCancelled(Fixture s) throws InterruptedException {
         List<List<Integer>> batches = new CopyOnWriteArrayList<>();
         Batcher<Integer, Integer> batcher = recording(s.a, batches);
         Hold blocker = Mutex.LOCK.acquire(s.b, s.name);
-        CompletableFuture<Integer> patient = batcher.callAsync(s.name, 1, PATIENCE);
+        CompletableFuture<Integer> patient = batcher.callAsync(s.name, 1, LONGEST_WAIT);
 
         assertThatThrownBy(() -> batcher.call(s.name, 2, ZERO)).isInstanceOf(LockTimeoutException.class);
         assertThat(failureOf(batcher.callAsync(s.name, 3, MOMENT))).isInstanceOf(LockTimeoutException.class);
-        batcher.callAsync(s.name, 4, PATIENCE).cancel(false);
+        batcher.callAsync(s.name, 4, LONGEST_WAIT).cancel(false);
         blocker.close();
 
         assertThat(join(patient)).isOne();
         s.awaitFree(s.name);
-        assertThat(batcher.call(s.name, 5, PATIENCE)).isEqualTo(5);
+        assertThat(batcher.call(s.name, 5, LONGEST_WAIT)).isEqualTo(5);
         assertThat(batches).containsExactly(List.of(1), List.of(5));
     }
 
     @Check
-    default void aBatcherWithdrawsItsClaimWhenItsLastCallGivesUp(Stage s) throws InterruptedException {
+    default void aBatcherWithdrawsItsClaimWhenItsLastCallGivesUp(Fixture s) throws InterruptedException {
         Hold blocker = Mutex.LOCK.acquire(s.b, s.name);
-        Task<Integer> call = s.call(() -> recording(s.a, new ArrayList<>()).call(s.name, 1, PATIENCE))
+        Task<Integer> call = s.call(() -> recording(s.a, new ArrayList<>()).call(s.name, 1, LONGEST_WAIT))
                 .blocked();
 
         call.interrupt();
@@ -100,14 +100,14 @@ interface BatcherSuite {
     }
 
     @Check
-    default void aBatchWhoseHoldIsLostFails(Stage s) {
+    default void aBatchWhoseHoldIsLostFails(Fixture s) {
         Batcher<Integer, Integer> batcher = s.a.batcher((name, hold, items) -> {
             s.awaitHolder(name);
             s.a.inspector().revoke(name);
             return items;
         });
 
-        assertThatThrownBy(() -> batcher.call(s.name, 1, PATIENCE)).isInstanceOf(LockLostException.class);
+        assertThatThrownBy(() -> batcher.call(s.name, 1, LONGEST_WAIT)).isInstanceOf(LockLostException.class);
     }
 
     private static Batcher<Integer, Integer> recording(Baton client, List<List<Integer>> batches) {

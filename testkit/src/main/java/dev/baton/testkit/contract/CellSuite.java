@@ -1,8 +1,8 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.eventually;
-import static dev.baton.testkit.contract.Patience.join;
-import static dev.baton.testkit.contract.Patience.since;
+import static dev.baton.testkit.contract.Await.eventually;
+import static dev.baton.testkit.contract.Await.join;
+import static dev.baton.testkit.contract.Await.since;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.spi.Cell;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 interface CellSuite {
 
     @Check
-    default void aCellChangesOnlyFromTheExpectedValue(Stage s) {
+    default void aCellChangesOnlyFromTheExpectedValue(Fixture s) {
         Cell absent = join(s.x.cells().read(s.name));
         assertThat(absent.value()).isNull();
         assertThat(absent.remembersSince()).isBeforeOrEqualTo(absent.now());
@@ -34,7 +34,7 @@ interface CellSuite {
     }
 
     @Check
-    default void oneOfManyRacingWritesToACellWins(Stage s) {
+    default void oneOfManyRacingWritesToACellWins(Fixture s) {
         List<CompletableFuture<Cell>> writes = IntStream.range(0, 10)
                 .mapToObj(i -> (i % 2 == 0 ? s.x : s.y).cells().compareAndSet(s.name, null, "v" + i, null))
                 .toList();
@@ -45,7 +45,7 @@ interface CellSuite {
     }
 
     @Check
-    default void aCellTakesTheLongestKeyAndValue(Stage s) {
+    default void aCellTakesTheLongestKeyAndValue(Fixture s) {
         String key = s.name + "/".repeat(520 - s.name.length());
         String value = "'\"\\%".repeat(128 * 1024).substring(1);
 
@@ -54,13 +54,13 @@ interface CellSuite {
     }
 
     @Check
-    default void cellsAreKeyedExactlyAndListedByPrefix(Stage s) {
+    default void cellsAreKeyedExactlyAndListedByPrefix(Fixture s) {
         List<String> keys = NameSuite.lookalikes().stream().map(s::name).toList();
         swap(s.x, s.name + "-outside", null, "other");
         IntStream.range(0, keys.size())
                 .mapToObj(i -> s.x.cells().compareAndSet(keys.get(i), null, "v" + i, null))
                 .toList()
-                .forEach(Patience::join);
+                .forEach(Await::join);
 
         assertThat(list(s, s.name("")))
                 .hasSameSizeAs(keys)
@@ -70,8 +70,8 @@ interface CellSuite {
 
     @Check
     @Check.Lengthy
-    default void aCellIsDroppedAfterItsTimeUnlessALaterWriteKeepsIt(Stage s) {
-        Duration keep = Patience.LEASE;
+    default void aCellIsDroppedAfterItsTimeUnlessALaterWriteKeepsIt(Fixture s) {
+        Duration keep = Await.LEASE;
         join(s.x.cells().compareAndSet(s.name("kept"), null, "1", keep));
         assertThat(swap(s.x, s.name("kept"), "1", "2")).isEqualTo("2");
         long written = System.nanoTime();
@@ -87,7 +87,7 @@ interface CellSuite {
 
     /** A watch may take a moment to begin, and may merge changes, so the cell is changed until both have noticed. */
     @Check
-    default void everyWatcherOfACellHearsOfChanges(Stage s) {
+    default void everyWatcherOfACellHearsOfChanges(Fixture s) {
         AtomicInteger first = new AtomicInteger();
         AtomicInteger second = new AtomicInteger();
         AtomicInteger version = new AtomicInteger();
@@ -108,7 +108,7 @@ interface CellSuite {
         return join(client.cells().compareAndSet(key, expected, value, null)).value();
     }
 
-    private static List<Cell> list(Stage s, String prefix) {
+    private static List<Cell> list(Fixture s, String prefix) {
         return BareClient.<Cell>pages(cursor -> s.y.cells().list(prefix, cursor)).stream()
                 .flatMap(List::stream)
                 .toList();

@@ -2,11 +2,11 @@ package dev.baton.testkit.contract;
 
 import static dev.baton.testkit.contract.BareClient.as;
 import static dev.baton.testkit.contract.BareClient.changed;
-import static dev.baton.testkit.contract.Patience.LEASE;
-import static dev.baton.testkit.contract.Patience.LONG_LEASE;
-import static dev.baton.testkit.contract.Patience.eventually;
-import static dev.baton.testkit.contract.Patience.join;
-import static dev.baton.testkit.contract.Patience.since;
+import static dev.baton.testkit.contract.Await.LEASE;
+import static dev.baton.testkit.contract.Await.LONG_LEASE;
+import static dev.baton.testkit.contract.Await.eventually;
+import static dev.baton.testkit.contract.Await.join;
+import static dev.baton.testkit.contract.Await.since;
 import static java.time.temporal.ChronoUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 interface ClaimSuite {
 
     @Check
-    default void aClaimOnAFreeNameIsGrantedAndKeepsItsGrantNumber(Stage s) {
+    default void aClaimOnAFreeNameIsGrantedAndKeepsItsGrantNumber(Fixture s) {
         Claim claim = s.x.exclusive(s.name);
 
         Answer.Granted granted = as(Answer.Granted.class, join(s.x.store.claim(claim, false)));
@@ -44,7 +44,7 @@ interface ClaimSuite {
     }
 
     @Check
-    default void aClaimThatMayNotQueueIsNotStored(Stage s) {
+    default void aClaimThatMayNotQueueIsNotStored(Fixture s) {
         Claim held = s.x.exclusive(s.name);
         Claim refused = s.y.shared(s.name);
         s.x.take(held);
@@ -56,7 +56,7 @@ interface ClaimSuite {
     }
 
     @Check
-    default void aRepeatedReleaseLeavesTheSuccessorAlone(Stage s) {
+    default void aRepeatedReleaseLeavesTheSuccessorAlone(Fixture s) {
         Claim first = s.x.exclusive(s.name);
         Claim second = s.x.exclusive(s.name);
         long firstGrant = s.x.take(first);
@@ -70,14 +70,14 @@ interface ClaimSuite {
     }
 
     @Check
-    default void aBatchOfRenewalsIsAnsweredClaimByClaimAndRecreatesNone(Stage s) {
+    default void aBatchOfRenewalsIsAnsweredClaimByClaimAndRecreatesNone(Fixture s) {
         List<Claim> claims = s.names(4).stream().map(s.x::exclusive).toList();
         s.x.take(claims.get(0));
         s.x.take(claims.get(1));
         s.x.release(claims.get(1));
         s.x.take(claims.get(3));
 
-        assertThat(s.x.store.renew(claims).stream().map(Patience::join))
+        assertThat(s.x.store.renew(claims).stream().map(Await::join))
                 .hasExactlyElementsOfTypes(
                         Answer.Granted.class, Answer.Gone.class, Answer.Gone.class, Answer.Granted.class);
 
@@ -86,7 +86,7 @@ interface ClaimSuite {
     }
 
     @Check
-    default void aRenewalStoresAnyLabelAndALowerWeight(Stage s) {
+    default void aRenewalStoresAnyLabelAndALowerWeight(Fixture s) {
         String printable =
                 IntStream.rangeClosed('!', '~').mapToObj(Character::toString).collect(Collectors.joining());
         Claim writer = s.x.exclusive(s.name);
@@ -101,7 +101,7 @@ interface ClaimSuite {
     }
 
     @Check
-    default void operationsOnOneNameTakeEffectInTheOrderOfTheCalls(Stage s) {
+    default void operationsOnOneNameTakeEffectInTheOrderOfTheCalls(Fixture s) {
         List<CompletableFuture<Answer>> answers = IntStream.range(0, 10)
                 .mapToObj(i -> s.x.exclusive(s.name))
                 .map(claim -> {
@@ -111,12 +111,12 @@ interface ClaimSuite {
                 })
                 .toList();
 
-        assertThat(answers.stream().map(Patience::join)).hasOnlyElementsOfType(Answer.Granted.class);
+        assertThat(answers.stream().map(Await::join)).hasOnlyElementsOfType(Answer.Granted.class);
         eventually(() -> assertThat(s.x.inspect(s.name)).isEmpty());
     }
 
     @Check
-    default void operationsWorkFromAnInterruptedThreadAndFromACompletion(Stage s) {
+    default void operationsWorkFromAnInterruptedThreadAndFromACompletion(Fixture s) {
         Claim claim = s.x.exclusive(s.name);
 
         Thread.currentThread().interrupt();
@@ -129,7 +129,7 @@ interface ClaimSuite {
     }
 
     @Check
-    default void aRevokedClaimStaysInPlaceButIsNotExtended(Stage s) {
+    default void aRevokedClaimStaysInPlaceButIsNotExtended(Fixture s) {
         Claim claim = s.x.exclusive(s.name);
         s.x.take(claim);
 
@@ -143,7 +143,7 @@ interface ClaimSuite {
 
     @Check
     @Check.Lengthy
-    default void aClosedClientsClaimLastsAsLongAsItWasTrustedAndThenExpires(Stage s) {
+    default void aClosedClientsClaimLastsAsLongAsItWasTrustedAndThenExpires(Fixture s) {
         BareClient mortal = s.openBare(LEASE);
         long asked = System.nanoTime();
         Answer.Granted granted = as(Answer.Granted.class, join(mortal.store.claim(mortal.exclusive(s.name), true)));
@@ -160,7 +160,7 @@ interface ClaimSuite {
 
     @Check
     @Check.Lengthy
-    default void aLateRenewalDoesNotReviveAClaimThatNobodyHasRemoved(Stage s) throws InterruptedException {
+    default void aLateRenewalDoesNotReviveAClaimThatNobodyHasRemoved(Fixture s) throws InterruptedException {
         BareClient late = s.openBare(LEASE);
         Claim claim = late.exclusive(s.name);
         late.take(claim);
@@ -169,7 +169,7 @@ interface ClaimSuite {
     }
 
     @Check
-    default void theStoreTellsItsTime(Stage s) {
+    default void theStoreTellsItsTime(Fixture s) {
         assertThat(join(s.x.store.time())).isCloseTo(Instant.now(), within(60, SECONDS));
     }
 }

@@ -1,7 +1,7 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.LEASE;
-import static dev.baton.testkit.contract.Patience.LONG_LEASE;
+import static dev.baton.testkit.contract.Await.LEASE;
+import static dev.baton.testkit.contract.Await.LONG_LEASE;
 
 import dev.baton.Baton;
 import dev.baton.BatonBuilder;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 /** The clients that all tests of one store share, because connections are slow to open and servers limit them. */
 final class Clients implements AutoCloseable {
     static final String NAMESPACE = "contract";
-    static final Duration REQUEST_TIMEOUT = Patience.PATIENCE.dividedBy(2);
+    static final Duration REQUEST_TIMEOUT = Await.LONGEST_WAIT.dividedBy(2);
 
     final String uri;
     final StoreFactory store;

@@ -1,9 +1,9 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.PATIENCE;
-import static dev.baton.testkit.contract.Patience.eventually;
-import static dev.baton.testkit.contract.Patience.join;
-import static dev.baton.testkit.contract.Patience.since;
+import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
+import static dev.baton.testkit.contract.Await.eventually;
+import static dev.baton.testkit.contract.Await.join;
+import static dev.baton.testkit.contract.Await.since;
 import static java.time.Duration.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -16,10 +16,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** A cooldown lets one call pass per period, and leaves nothing behind. */
 interface CooldownSuite {
-    Duration LONG_PERIOD = PATIENCE.multipliedBy(4);
+    Duration LONG_PERIOD = LONGEST_WAIT.multipliedBy(4);
 
     @Check
-    default void oneOfManyRacingCallsStartsACooldown(Stage s) {
+    default void oneOfManyRacingCallsStartsACooldown(Fixture s) {
         AtomicInteger passed = new AtomicInteger();
 
         s.onEach(List.of(s.a, s.b, s.c), 3, (client, worker) -> {
@@ -27,7 +27,7 @@ interface CooldownSuite {
             if (worker % 2 == 0 ? cooldown.tryStart() : join(cooldown.tryStartAsync())) {
                 passed.incrementAndGet();
             } else {
-                assertThat(cooldown.retryAfter()).isBetween(PATIENCE, LONG_PERIOD.plusSeconds(3));
+                assertThat(cooldown.retryAfter()).isBetween(LONGEST_WAIT, LONG_PERIOD.plusSeconds(3));
             }
         });
 
@@ -38,7 +38,7 @@ interface CooldownSuite {
 
     @Check
     @Check.Lengthy
-    default void aCooldownEndsByItselfAndALateResetLeavesTheNextOneAlone(Stage s) {
+    default void aCooldownEndsByItselfAndALateResetLeavesTheNextOneAlone(Fixture s) {
         Duration period = Duration.ofSeconds(1);
         Cooldown slowWork = s.a.cooldown(s.name, period);
         long before = System.nanoTime();
@@ -56,7 +56,7 @@ interface CooldownSuite {
     }
 
     @Check
-    default void onlyTheCallerThatStartedACooldownCanResetIt(Stage s) {
+    default void onlyTheCallerThatStartedACooldownCanResetIt(Fixture s) {
         assertThat(s.a.cooldown(s.name, LONG_PERIOD).tryStart()).isTrue();
         Cooldown refused = s.a.cooldown(s.name, LONG_PERIOD);
         assertThat(refused.tryStart()).isFalse();
@@ -72,7 +72,7 @@ interface CooldownSuite {
     }
 
     @Check
-    default void anybodyCanDeleteACooldown(Stage s) {
+    default void anybodyCanDeleteACooldown(Fixture s) {
         assertThat(s.a.cooldown(s.name, LONG_PERIOD).tryStart()).isTrue();
 
         assertThat(s.b.cooldown(s.name, LONG_PERIOD).delete()).isTrue();
@@ -82,19 +82,19 @@ interface CooldownSuite {
     }
 
     @Check
-    default void aStartWhoseReplyIsLostStillPasses(Stage s) {
-        Courier courier = new Courier(s.store);
-        Baton client = s.connect(s.builder().store(courier));
-        courier.loseNextReplyTo("compareAndSet", () -> {});
+    default void aStartWhoseReplyIsLostStillPasses(Fixture s) {
+        LossyStore lossy = new LossyStore(s.store);
+        Baton client = s.connect(s.builder().store(lossy));
+        lossy.loseNextReplyTo("compareAndSet", () -> {});
 
         assertThat(client.cooldown(s.name, LONG_PERIOD).tryStart()).isTrue();
 
-        courier.assertReplyWasLost();
+        lossy.assertReplyWasLost();
         assertThat(client.cooldown(s.name, LONG_PERIOD).tryStart()).isFalse();
     }
 
     @Check
-    default void aCooldownTakesTheLongestNameAndRefusesAnEmptyPeriod(Stage s) {
+    default void aCooldownTakesTheLongestNameAndRefusesAnEmptyPeriod(Fixture s) {
         String longest = s.name + "x".repeat(512 - s.name.length());
 
         assertThat(s.a.cooldown(longest, LONG_PERIOD).tryStart()).isTrue();

@@ -1,7 +1,7 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.PATIENCE;
-import static dev.baton.testkit.contract.Patience.since;
+import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
+import static dev.baton.testkit.contract.Await.since;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Baton;
@@ -22,16 +22,16 @@ interface DeadlockSuite {
     @Check
     @Order(Integer.MAX_VALUE)
     @ResourceLock(StoreContract.STORE)
-    default void cyclesAreBrokenWithinFiveSecondsWithOneVictimEach(Stage two, Stage three) {
+    default void cyclesAreBrokenWithinFiveSecondsWithOneVictimEach(Fixture two, Fixture three) {
         Task<Boolean> shorter = two.run(() -> breakCycle(two, 2));
         breakCycle(three, 3);
-        Patience.join(shorter);
+        Await.join(shorter);
     }
 
     /** Each lock is held for so long that every waiter looks for a cycle, while the chain of waits keeps changing. */
     @Check
     @Check.Lengthy
-    default void longWaitsUnderOrderedLockingAreNoDeadlock(Stage s) {
+    default void longWaitsUnderOrderedLockingAreNoDeadlock(Fixture s) {
         List<Baton> clients = List.of(s.a, s.b, s.c);
         AtomicInteger finished = new AtomicInteger();
 
@@ -40,8 +40,8 @@ interface DeadlockSuite {
                 2,
                 (client, worker) -> client.lock(s.name(worker % 3))
                         .call(
-                                PATIENCE,
-                                outer -> client.lock(s.name(worker % 3 + 1)).call(PATIENCE, inner -> {
+                                LONGEST_WAIT,
+                                outer -> client.lock(s.name(worker % 3 + 1)).call(LONGEST_WAIT, inner -> {
                                     Thread.sleep(1300);
                                     return finished.incrementAndGet();
                                 })));
@@ -49,7 +49,7 @@ interface DeadlockSuite {
         assertThat(finished).hasValue(6);
     }
 
-    private static void breakCycle(Stage s, int length) {
+    private static void breakCycle(Fixture s, int length) {
         CyclicBarrier allHold = new CyclicBarrier(length);
         List<DeadlockException> victims = new CopyOnWriteArrayList<>();
 

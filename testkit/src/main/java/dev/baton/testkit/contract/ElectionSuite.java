@@ -1,8 +1,8 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.MOMENT;
-import static dev.baton.testkit.contract.Patience.eventually;
-import static dev.baton.testkit.contract.Patience.throughout;
+import static dev.baton.testkit.contract.Await.MOMENT;
+import static dev.baton.testkit.contract.Await.eventually;
+import static dev.baton.testkit.contract.Await.throughout;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Baton;
@@ -15,7 +15,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 interface ElectionSuite {
 
     @Check
-    default void theLeadPassesOnAfterTheLeaderHasSteppedDown(Stage s) throws InterruptedException {
+    default void theLeadPassesOnAfterTheLeaderHasSteppedDown(Fixture s) throws InterruptedException {
         List<String> events = new CopyOnWriteArrayList<>();
         assertThat(s.c.election(s.name).leader()).isEmpty();
         Candidacy first = stand(s, s.a, "a", events);
@@ -35,7 +35,7 @@ interface ElectionSuite {
     }
 
     @Check
-    default void aLeaderThatResignsOrLosesTheLeadStandsAgain(Stage s) {
+    default void aLeaderThatResignsOrLosesTheLeadStandsAgain(Fixture s) {
         List<String> events = new CopyOnWriteArrayList<>();
         Candidacy only = stand(s, s.brief, "it", events);
         eventually(() -> assertThat(events).hasSize(1));
@@ -51,7 +51,7 @@ interface ElectionSuite {
         assertThat(only.term().orElseThrow().token()).isGreaterThan(secondTerm);
     }
 
-    private static Candidacy stand(Stage s, Baton client, String who, List<String> events) {
+    private static Candidacy stand(Fixture s, Baton client, String who, List<String> events) {
         return s.closeLater(client.election(s.name)
                 .stand(term -> events.add(who + " elected"), () -> events.add(who + " deposed")));
     }

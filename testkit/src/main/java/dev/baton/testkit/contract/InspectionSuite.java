@@ -1,8 +1,8 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.PATIENCE;
-import static dev.baton.testkit.contract.Patience.eventually;
-import static dev.baton.testkit.contract.Patience.join;
+import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
+import static dev.baton.testkit.contract.Await.eventually;
+import static dev.baton.testkit.contract.Await.join;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -23,7 +23,7 @@ import java.util.concurrent.CompletableFuture;
 interface InspectionSuite {
 
     @Check
-    default void aHolderIsShownWithWhatAnOperatorNeeds(Stage s) throws InterruptedException {
+    default void aHolderIsShownWithWhatAnOperatorNeeds(Fixture s) throws InterruptedException {
         Inspector operator = s.closeLater(s.builder().inspect());
         Hold hold = Mutex.LOCK.acquire(s.a, s.name);
 
@@ -35,17 +35,17 @@ interface InspectionSuite {
         assertThat(holder.owner().host()).isNotBlank();
         assertThat(holder.owner().pid()).isEqualTo(ProcessHandle.current().pid());
         assertThat(holder.owner().thread()).isEqualTo(Thread.currentThread().getName());
-        assertThat(holder.age()).isLessThan(PATIENCE);
+        assertThat(holder.age()).isLessThan(LONGEST_WAIT);
         assertThat(holder.leaseLeft()).isPositive();
         eventually(() -> assertThat(s.awaitHolder(s.name).token()).hasValue(hold.token()));
         hold.close();
     }
 
     @Check
-    default void aTimeoutNamesTheHolder(Stage s) throws InterruptedException {
+    default void aTimeoutNamesTheHolder(Fixture s) throws InterruptedException {
         Hold hold = Mutex.LOCK.acquire(s.a, s.name);
 
-        assertThatThrownBy(() -> Mutex.LOCK.acquire(s.b, s.name, Patience.MOMENT))
+        assertThatThrownBy(() -> Mutex.LOCK.acquire(s.b, s.name, Await.MOMENT))
                 .isInstanceOfSatisfying(
                         LockTimeoutException.class,
                         timeout -> assertThat(timeout.holder().map(Owner::application))
@@ -54,9 +54,9 @@ interface InspectionSuite {
     }
 
     @Check
-    default void threadsQueuedInsideAProcessAreShownAfterARenewal(Stage s) throws InterruptedException {
+    default void threadsQueuedInsideAProcessAreShownAfterARenewal(Fixture s) throws InterruptedException {
         Hold hold = Mutex.LOCK.acquire(s.brief, s.name);
-        Stage.Action wait = () -> Mutex.LOCK.acquire(s.brief, s.name).close();
+        Fixture.Action wait = () -> Mutex.LOCK.acquire(s.brief, s.name).close();
         List<Task<Boolean>> waiters = List.of(s.run(wait), s.run(wait));
 
         eventually(() -> assertThat(s.show(s.name).holders()).singleElement().satisfies(holder -> {
@@ -65,11 +65,11 @@ interface InspectionSuite {
         }));
 
         hold.close();
-        waiters.forEach(Patience::join);
+        waiters.forEach(Await::join);
     }
 
     @Check
-    default void whatWasNeverUsedIsShownAsFree(Stage s) {
+    default void whatWasNeverUsedIsShownAsFree(Fixture s) {
         Inspector operator = s.closeLater(s.builder().namespace("never-used").inspect());
 
         for (NameInfo info : List.of(operator.show(s.name), s.a.inspector().show(s.name))) {
@@ -84,7 +84,7 @@ interface InspectionSuite {
 
     @Check.EachMutex
     @Check.Lengthy
-    default void aRevokedHolderIsToldBeforeTheNextEnters(Mutex mutex, Stage s) throws InterruptedException {
+    default void aRevokedHolderIsToldBeforeTheNextEnters(Mutex mutex, Fixture s) throws InterruptedException {
         Hold hold = mutex.acquire(s.brief, s.name);
         CompletableFuture<Boolean> told = new CompletableFuture<>();
         hold.onLost(() -> told.complete(true));
@@ -105,7 +105,7 @@ interface InspectionSuite {
     }
 
     @Check
-    default void revokingANameLosesThisClientsHoldAtOnce(Stage s) throws InterruptedException {
+    default void revokingANameLosesThisClientsHoldAtOnce(Fixture s) throws InterruptedException {
         Hold hold = Mutex.LOCK.acquire(s.a, s.name);
         s.awaitHolder(s.name);
 
@@ -117,7 +117,7 @@ interface InspectionSuite {
     }
 
     @Check
-    default void theStatusAndTheDiagnosisSayWhereTheLocksAre(Stage s) {
+    default void theStatusAndTheDiagnosisSayWhereTheLocksAre(Fixture s) {
         StoreStatus status = s.a.inspector().status();
 
         assertThat(status.location()).isNotBlank();
@@ -126,7 +126,7 @@ interface InspectionSuite {
     }
 
     @Check
-    default void aHealthyStoreIsDiagnosedWithoutErrors(Stage s) {
+    default void aHealthyStoreIsDiagnosedWithoutErrors(Fixture s) {
         assertThat(s.a.inspector().diagnose())
                 .isNotEmpty()
                 .noneMatch(finding -> finding.severity() == Finding.Severity.ERROR)

@@ -1,8 +1,8 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.PATIENCE;
-import static dev.baton.testkit.contract.Patience.eventually;
-import static dev.baton.testkit.contract.Patience.join;
+import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
+import static dev.baton.testkit.contract.Await.eventually;
+import static dev.baton.testkit.contract.Await.join;
 import static java.time.temporal.ChronoUnit.MILLIS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -25,7 +25,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 interface JobSuite {
 
     @Check
-    default void nodesThatFireLateRunNoTickTwiceAndSkipNone(Stage s) {
+    default void nodesThatFireLateRunNoTickTwiceAndSkipNone(Fixture s) {
         List<Baton> nodes = List.of(s.a, s.b, s.c);
         List<Integer> runs = new CopyOnWriteArrayList<>();
         Instant first = Instant.now();
@@ -45,7 +45,7 @@ interface JobSuite {
     }
 
     @Check
-    default void nodesThatFireTogetherRunEachTickOnce(Stage s) {
+    default void nodesThatFireTogetherRunEachTickOnce(Fixture s) {
         List<Instant> runs = new CopyOnWriteArrayList<>();
         Instant first = Instant.now();
         List<Instant> ticks = List.of(first, first.plusMillis(1), first.plusMillis(2));
@@ -61,7 +61,7 @@ interface JobSuite {
     }
 
     @Check
-    default void aTickIsSkippedWhileAnEarlierOneRuns(Stage s) {
+    default void aTickIsSkippedWhileAnEarlierOneRuns(Fixture s) {
         Instant tick = Instant.now().truncatedTo(MILLIS);
         CompletableFuture<Boolean> finish = new CompletableFuture<>();
         Task<Boolean> running = s.call(() -> s.a.job(s.name).runOnce(tick, () -> join(finish)));
@@ -81,7 +81,7 @@ interface JobSuite {
     }
 
     @Check
-    default void aFailedRunIsRecordedAndNotRepeated(Stage s) {
+    default void aFailedRunIsRecordedAndNotRepeated(Fixture s) {
         Instant tick = Instant.now();
         Runnable failing = () -> {
             throw new ArithmeticException();
@@ -95,7 +95,7 @@ interface JobSuite {
     }
 
     @Check
-    default void aStandbyDoesNotRepeatARunThatSucceeds(Stage s) throws InterruptedException {
+    default void aStandbyDoesNotRepeatARunThatSucceeds(Fixture s) throws InterruptedException {
         Instant tick = Instant.now();
         CompletableFuture<Boolean> finish = new CompletableFuture<>();
         s.call(() -> s.a.job(s.name).rerunIfRunnerDies().runOnce(tick, () -> join(finish)));
@@ -109,28 +109,28 @@ interface JobSuite {
     }
 
     @Check
-    default void aRunWhoseStartIsRecordedButNotConfirmedStillHappensOnce(Stage s) {
-        Courier courier = new Courier(s.store);
-        Baton node = s.connect(s.builder().store(courier));
+    default void aRunWhoseStartIsRecordedButNotConfirmedStillHappensOnce(Fixture s) {
+        LossyStore lossy = new LossyStore(s.store);
+        Baton node = s.connect(s.builder().store(lossy));
         Instant tick = Instant.now();
         AtomicInteger runs = new AtomicInteger();
 
-        courier.loseNextReplyTo("compareAndSet", () -> {});
+        lossy.loseNextReplyTo("compareAndSet", () -> {});
         assertThat(node.job(s.name).runOnce(tick, () -> runs.incrementAndGet())).isTrue();
 
-        courier.assertReplyWasLost();
+        lossy.assertReplyWasLost();
         assertThat(s.b.job(s.name).runOnce(tick, () -> runs.incrementAndGet())).isFalse();
         assertThat(runs).hasValue(1);
     }
 
     @Check
-    default void aPeriodicJobRunsAgainOnlyAfterItsPeriod(Stage s) {
+    default void aPeriodicJobRunsAgainOnlyAfterItsPeriod(Fixture s) {
         Duration period = Duration.ofSeconds(1);
         eventually(
                 () -> assertThat(s.a.job(s.name).runOncePer(period, () -> {})).isTrue());
         Instant first = s.a.job(s.name).lastRun().orElseThrow().tick();
 
-        assertThat(s.b.job(s.name).runOncePer(PATIENCE.multipliedBy(10), () -> {}))
+        assertThat(s.b.job(s.name).runOncePer(LONGEST_WAIT.multipliedBy(10), () -> {}))
                 .isFalse();
         eventually(
                 () -> assertThat(s.b.job(s.name).runOncePer(period, () -> {})).isTrue());
@@ -139,7 +139,7 @@ interface JobSuite {
     }
 
     @Check
-    default void aPeriodMustBePositive(Stage s) {
+    default void aPeriodMustBePositive(Fixture s) {
         for (Duration period : List.of(Duration.ZERO, Duration.ofSeconds(-1))) {
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> s.a.job(s.name).runOncePer(period, () -> {}));
@@ -148,7 +148,7 @@ interface JobSuite {
     }
 
     @Check
-    default void aTickFarInTheFutureIsRefusedAndSilencesNothing(Stage s) {
+    default void aTickFarInTheFutureIsRefusedAndSilencesNothing(Fixture s) {
         Instant now = Instant.now();
         Instant millisAsSeconds = Instant.ofEpochSecond(now.toEpochMilli());
 
@@ -162,7 +162,7 @@ interface JobSuite {
     }
 
     @Check
-    default void aDeletedJobLeavesNothingAndCanRunItsTickAgain(Stage s) {
+    default void aDeletedJobLeavesNothingAndCanRunItsTickAgain(Fixture s) {
         Instant tick = Instant.now();
         assertThat(s.a.job(s.name).runOnce(tick, () -> {})).isTrue();
 
@@ -174,7 +174,7 @@ interface JobSuite {
     }
 
     @Check
-    default void anAsynchronousRunKeepsItsLockUntilItsStageEndsEvenIfItIsCancelled(Stage s) {
+    default void anAsynchronousRunKeepsItsLockUntilItsStageEndsEvenIfItIsCancelled(Fixture s) {
         Instant tick = Instant.now();
         CompletableFuture<Hold> started = new CompletableFuture<>();
         CompletableFuture<Void> work = new CompletableFuture<>();
@@ -194,7 +194,7 @@ interface JobSuite {
         assertThat(outcome(s)).containsExactly(JobRun.Outcome.FAILED);
     }
 
-    private static List<JobRun.Outcome> outcome(Stage s) {
+    private static List<JobRun.Outcome> outcome(Fixture s) {
         return s.e.job(s.name).lastRun().stream().map(JobRun::outcome).toList();
     }
 }

@@ -1,8 +1,8 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.LEASE;
-import static dev.baton.testkit.contract.Patience.RECOVERY;
-import static dev.baton.testkit.contract.Patience.join;
+import static dev.baton.testkit.contract.Await.LEASE;
+import static dev.baton.testkit.contract.Await.RECOVERY;
+import static dev.baton.testkit.contract.Await.join;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -29,16 +29,16 @@ interface KilledProcessSuite {
     @TestFactory
     @Order(-1)
     @Execution(ExecutionMode.CONCURRENT)
-    default Stream<DynamicTest> aKilledProcessIsSucceededWithinItsLease(Stage s) throws InterruptedException {
+    default Stream<DynamicTest> aKilledProcessIsSucceededWithinItsLease(Fixture s) throws InterruptedException {
         Stream<String> arguments =
                 Stream.concat(Stream.of(s.uri, s.name), roles().stream().map(Role::name));
-        Child victim = s.closeLater(ChildJvm.start(Victim.class, arguments.toArray(String[]::new)));
-        victim.awaitLine(Victim.READY);
+        Child victim = s.closeLater(ChildJvm.start(KilledProcess.class, arguments.toArray(String[]::new)));
+        victim.awaitLine(KilledProcess.READY);
 
         Map<Role, Task<Long>> successions = new EnumMap<>(Role.class);
         for (Role role : roles()) {
             successions.put(role, s.call(() -> {
-                role.succeed(s.a, Victim.nameFor(role, s.name));
+                role.succeed(s.a, KilledProcess.nameFor(role, s.name));
                 return System.nanoTime();
             }));
         }

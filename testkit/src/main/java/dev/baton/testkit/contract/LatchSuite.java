@@ -1,9 +1,9 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.MOMENT;
-import static dev.baton.testkit.contract.Patience.PATIENCE;
-import static dev.baton.testkit.contract.Patience.eventually;
-import static dev.baton.testkit.contract.Patience.failureOf;
+import static dev.baton.testkit.contract.Await.MOMENT;
+import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
+import static dev.baton.testkit.contract.Await.eventually;
+import static dev.baton.testkit.contract.Await.failureOf;
 import static java.time.Duration.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -24,9 +24,9 @@ import java.util.stream.Stream;
 interface LatchSuite {
 
     @Check
-    default void theLastCountDownWakesEveryWaiter(Stage s) throws InterruptedException {
+    default void theLastCountDownWakesEveryWaiter(Fixture s) throws InterruptedException {
         List<Task<Boolean>> waiters = Stream.of(s.a, s.b, s.c, s.d, s.e)
-                .map(client -> s.call(() -> client.latch(s.name, 2).await(PATIENCE.multipliedBy(2))))
+                .map(client -> s.call(() -> client.latch(s.name, 2).await(LONGEST_WAIT.multipliedBy(2))))
                 .toList();
         s.a.latch(s.name, 2).countDown();
         assertThat(s.b.latch(s.name, 2).await(MOMENT)).isFalse();
@@ -34,11 +34,11 @@ interface LatchSuite {
 
         s.b.latch(s.name, 2).countDown();
 
-        assertThat(waiters).allMatch(Patience::join);
+        assertThat(waiters).allMatch(Await::join);
     }
 
     @Check
-    default void racingCountDownsAllCount(Stage s) {
+    default void racingCountDownsAllCount(Fixture s) {
         s.onEach(
                 List.of(s.a, s.b, s.c),
                 4,
@@ -51,38 +51,38 @@ interface LatchSuite {
     }
 
     @Check
-    default void manyAsynchronousCountDownsOpenTheLatchForManyAsynchronousWaiters(Stage s) {
+    default void manyAsynchronousCountDownsOpenTheLatchForManyAsynchronousWaiters(Fixture s) {
         List<CompletableFuture<Boolean>> waiters = Stream.generate(
-                        () -> s.a.latch(s.name, 500).awaitAsync(PATIENCE))
+                        () -> s.a.latch(s.name, 500).awaitAsync(LONGEST_WAIT))
                 .limit(20)
                 .toList();
         Stream.generate(() -> s.b.latch(s.name, 500).countDownAsync())
                 .limit(499)
                 .toList()
-                .forEach(Patience::join);
+                .forEach(Await::join);
         assertThat(s.c.latch(s.name, 500).count()).isOne();
         assertThat(waiters).noneMatch(CompletableFuture::isDone);
 
-        s.c.latch(s.name, 500).countDown(PATIENCE);
+        s.c.latch(s.name, 500).countDown(LONGEST_WAIT);
 
-        assertThat(waiters).allMatch(Patience::join);
+        assertThat(waiters).allMatch(Await::join);
     }
 
     @Check
-    default void aCountDownWhoseReplyIsLostCountsOnce(Stage s) {
-        Courier courier = new Courier(s.store);
-        DistributedLatch latch = s.connect(s.builder().store(courier)).latch(s.name, 5);
+    default void aCountDownWhoseReplyIsLostCountsOnce(Fixture s) {
+        LossyStore lossy = new LossyStore(s.store);
+        DistributedLatch latch = s.connect(s.builder().store(lossy)).latch(s.name, 5);
         latch.countDown();
 
-        courier.loseNextReplyTo("compareAndSet", () -> s.b.latch(s.name, 5).countDown());
+        lossy.loseNextReplyTo("compareAndSet", () -> s.b.latch(s.name, 5).countDown());
         latch.countDown();
 
-        courier.assertReplyWasLost();
+        lossy.assertReplyWasLost();
         assertThat(latch.count()).isEqualTo(2);
     }
 
     @Check
-    default void anOpenLatchLetsLatecomersPassUntilItIsDeleted(Stage s) throws InterruptedException {
+    default void anOpenLatchLetsLatecomersPassUntilItIsDeleted(Fixture s) throws InterruptedException {
         s.a.latch(s.name, 1).countDown();
         s.a.latch(s.name, 1).countDown();
         assertThat(s.b.latch(s.name, 1).count()).isZero();
@@ -95,7 +95,7 @@ interface LatchSuite {
     }
 
     @Check
-    default void anOpenLatchIsDroppedAfterItsRetentionTime(Stage s) {
+    default void anOpenLatchIsDroppedAfterItsRetentionTime(Fixture s) {
         Baton forgetful = s.connect(s.builder().latchRetention(Duration.ofSeconds(1)));
         forgetful.latch(s.name("closed"), 2).countDown();
         forgetful.latch(s.name("open"), 1).countDown();
@@ -107,8 +107,8 @@ interface LatchSuite {
     }
 
     @Check
-    default void deletingALatchFailsItsWaiters(Stage s) throws InterruptedException {
-        Task<Boolean> waiter = s.call(() -> s.b.latch(s.name, 1).await(PATIENCE));
+    default void deletingALatchFailsItsWaiters(Fixture s) throws InterruptedException {
+        Task<Boolean> waiter = s.call(() -> s.b.latch(s.name, 1).await(LONGEST_WAIT));
         eventually(() -> assertThat(s.a.inspector().show(s.name).latch()).isPresent());
         waiter.blocked();
 
@@ -118,7 +118,7 @@ interface LatchSuite {
     }
 
     @Check
-    default void aWrongCountIsRefusedAndChangesNothing(Stage s) {
+    default void aWrongCountIsRefusedAndChangesNothing(Fixture s) {
         s.a.latch(s.name, 3).countDown();
 
         assertThatIllegalArgumentException().isThrownBy(() -> s.b.latch(s.name, 0));

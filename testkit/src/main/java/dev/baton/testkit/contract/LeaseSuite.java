@@ -1,11 +1,11 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.LEASE;
-import static dev.baton.testkit.contract.Patience.MOMENT;
-import static dev.baton.testkit.contract.Patience.PATIENCE;
-import static dev.baton.testkit.contract.Patience.eventually;
-import static dev.baton.testkit.contract.Patience.join;
-import static dev.baton.testkit.contract.Patience.throughout;
+import static dev.baton.testkit.contract.Await.LEASE;
+import static dev.baton.testkit.contract.Await.MOMENT;
+import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
+import static dev.baton.testkit.contract.Await.eventually;
+import static dev.baton.testkit.contract.Await.join;
+import static dev.baton.testkit.contract.Await.throughout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,7 +20,7 @@ interface LeaseSuite {
 
     @Check.EachMutex
     @Check.Lengthy
-    default void aLiveHolderOutlastsItsLease(Mutex mutex, Stage s) throws InterruptedException {
+    default void aLiveHolderOutlastsItsLease(Mutex mutex, Fixture s) throws InterruptedException {
         Hold hold = mutex.acquire(s.brief, s.name);
         CompletableFuture<Hold> waiter = mutex.acquireAsync(s.b, s.name);
 
@@ -35,11 +35,11 @@ interface LeaseSuite {
 
     @Check
     @Check.Lengthy
-    default void manyHoldsAreRenewedBesideChurnAndOneThatIsLost(Stage s) throws InterruptedException {
+    default void manyHoldsAreRenewedBesideChurnAndOneThatIsLost(Fixture s) throws InterruptedException {
         List<CompletableFuture<Hold>> asked = s.names(100).stream()
                 .map(name -> Mutex.LOCK.acquireAsync(s.brief, name))
                 .toList();
-        List<Hold> holds = asked.stream().map(Patience::join).toList();
+        List<Hold> holds = asked.stream().map(Await::join).toList();
         s.a.inspector().revoke(s.name(0), s.awaitHolder(s.name(0)).id());
         List<Hold> others = holds.subList(1, holds.size());
 
@@ -57,9 +57,9 @@ interface LeaseSuite {
     }
 
     @Check.EachLock
-    default void aHoldIsLostAtItsMaximumAndItsLateReleaseHarmsNobody(Mutex mutex, Stage s) throws Exception {
+    default void aHoldIsLostAtItsMaximumAndItsLateReleaseHarmsNobody(Mutex mutex, Fixture s) throws Exception {
         DistributedLock lock = mutex.lock(s.a, s.name);
-        Hold limited = lock.withMaxHold(MOMENT).acquire(PATIENCE);
+        Hold limited = lock.withMaxHold(MOMENT).acquire(LONGEST_WAIT);
         CompletableFuture<Boolean> told = new CompletableFuture<>();
         limited.onLost(() -> told.complete(true));
 
@@ -76,10 +76,10 @@ interface LeaseSuite {
     }
 
     @Check
-    default void theBodysExceptionComesBeforeTheLoss(Stage s) {
+    default void theBodysExceptionComesBeforeTheLoss(Fixture s) {
         DistributedLock lock = s.a.lock(s.name).withMaxHold(MOMENT);
 
-        assertThatThrownBy(() -> lock.call(PATIENCE, hold -> {
+        assertThatThrownBy(() -> lock.call(LONGEST_WAIT, hold -> {
                     eventually(() -> assertThat(hold.isValid()).isFalse());
                     throw new ArithmeticException();
                 }))
@@ -88,7 +88,7 @@ interface LeaseSuite {
     }
 
     @Check
-    default void aLockIsFreedWhenItsThreadEnds(Stage s) throws InterruptedException {
+    default void aLockIsFreedWhenItsThreadEnds(Fixture s) throws InterruptedException {
         Hold orphan = join(s.call(() -> Mutex.LOCK.acquire(s.brief, s.name)));
 
         try (Hold successor = Mutex.LOCK.acquire(s.b, s.name)) {

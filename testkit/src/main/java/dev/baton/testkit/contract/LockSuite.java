@@ -1,8 +1,8 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.PATIENCE;
-import static dev.baton.testkit.contract.Patience.failureOf;
-import static dev.baton.testkit.contract.Patience.join;
+import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
+import static dev.baton.testkit.contract.Await.failureOf;
+import static dev.baton.testkit.contract.Await.join;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,7 +17,7 @@ import java.util.concurrent.TimeUnit;
 interface LockSuite {
 
     @Check.EachLock
-    default void reentryKeepsTheTokenAndTheLastReleaseFrees(Mutex mutex, Stage s) throws InterruptedException {
+    default void reentryKeepsTheTokenAndTheLastReleaseFrees(Mutex mutex, Fixture s) throws InterruptedException {
         try (Hold outer = mutex.acquire(s.a, s.name)) {
             try (Hold inner = mutex.acquire(s.a, s.name)) {
                 assertThat(inner.token()).isEqualTo(outer.token());
@@ -32,9 +32,9 @@ interface LockSuite {
     }
 
     @Check.EachLock
-    default void onlyTheHoldingThreadMayRelease(Mutex mutex, Stage s) throws InterruptedException {
+    default void onlyTheHoldingThreadMayRelease(Mutex mutex, Fixture s) throws InterruptedException {
         DistributedLock lock = mutex.lock(s.a, s.name);
-        try (Hold hold = lock.acquire(PATIENCE)) {
+        try (Hold hold = lock.acquire(LONGEST_WAIT)) {
             assertThat(failureOf(s.run(lock::unlock))).isInstanceOf(IllegalMonitorStateException.class);
             assertThat(failureOf(s.run(hold::close))).isInstanceOf(IllegalMonitorStateException.class);
             assertThatThrownBy(mutex.lock(s.b, s.name)::unlock).isInstanceOf(IllegalMonitorStateException.class);
@@ -46,7 +46,7 @@ interface LockSuite {
     }
 
     @Check.EachLock
-    default void lockKeepsWaitingThroughAnInterruptAndKeepsTheFlag(Mutex mutex, Stage s) throws InterruptedException {
+    default void lockKeepsWaitingThroughAnInterruptAndKeepsTheFlag(Mutex mutex, Fixture s) throws InterruptedException {
         Hold hold = mutex.acquire(s.a, s.name);
         DistributedLock lock = mutex.lock(s.b, s.name);
         Task<Boolean> waiter = s.call(() -> {
@@ -65,7 +65,7 @@ interface LockSuite {
     }
 
     @Check.EachLock
-    default void anInterruptibleCallFromAnInterruptedThreadTakesNothing(Mutex mutex, Stage s)
+    default void anInterruptibleCallFromAnInterruptedThreadTakesNothing(Mutex mutex, Fixture s)
             throws InterruptedException {
         DistributedLock lock = mutex.lock(s.a, s.name);
 
@@ -79,7 +79,7 @@ interface LockSuite {
     }
 
     @Check.EachLock
-    default void callReleasesWhenItsBodyThrows(Mutex mutex, Stage s) throws InterruptedException {
+    default void callReleasesWhenItsBodyThrows(Mutex mutex, Fixture s) throws InterruptedException {
         IOException failure = new IOException("from the body");
 
         assertThatThrownBy(() -> mutex.lock(s.a, s.name).call(ChronoUnit.FOREVER.getDuration(), hold -> {
@@ -91,7 +91,7 @@ interface LockSuite {
     }
 
     @Check.EachLock
-    default void everyExclusiveLockOfANameIsTheSameLock(Mutex mutex, Stage s) throws InterruptedException {
+    default void everyExclusiveLockOfANameIsTheSameLock(Mutex mutex, Fixture s) throws InterruptedException {
         Hold hold = mutex.acquire(s.a, s.name);
         Mutex.LOCK.assertBusy(s.b, s.name);
         hold.close();

@@ -1,6 +1,6 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.join;
+import static dev.baton.testkit.contract.Await.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Baton;
@@ -11,19 +11,19 @@ import java.util.concurrent.CompletableFuture;
 interface LostReplySuite {
 
     @Check
-    default void anAcquireAndAReleaseWhoseRepliesAreLostCountOnce(Stage s) throws InterruptedException {
-        Courier courier = new Courier(s.store);
-        Baton client = s.connect(s.builder().store(courier));
+    default void anAcquireAndAReleaseWhoseRepliesAreLostCountOnce(Fixture s) throws InterruptedException {
+        LossyStore lossy = new LossyStore(s.store);
+        Baton client = s.connect(s.builder().store(lossy));
 
-        courier.loseNextReplyTo("claim", () -> {});
+        lossy.loseNextReplyTo("claim", () -> {});
         Hold hold = Mutex.LOCK.acquire(client, s.name);
         assertThat(hold.isValid()).isTrue();
         s.awaitWaiters(s.name, 0);
         CompletableFuture<Hold> next = Mutex.LOCK.acquireAsync(s.b, s.name);
-        courier.loseNextReplyTo("release", () -> join(next));
+        lossy.loseNextReplyTo("release", () -> join(next));
         hold.close();
 
-        courier.assertReplyWasLost();
+        lossy.assertReplyWasLost();
         try (Hold successor = join(next)) {
             Mutex.LOCK.assertBusy(client, s.name);
             assertThat(successor.isValid()).isTrue();

@@ -1,6 +1,6 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.LEASE;
+import static dev.baton.testkit.contract.Await.LEASE;
 
 import java.util.List;
 import org.junit.jupiter.api.parallel.Execution;
@@ -15,7 +15,7 @@ interface ModelSuite {
     @ParameterizedTest(name = "seed {0}")
     @ValueSource(longs = {1, 2, 3, 4})
     @Execution(ExecutionMode.CONCURRENT)
-    default void randomHistoriesAgreeWithTheModel(long seed, Stage s) {
+    default void randomHistoriesAgreeWithTheModel(long seed, Fixture s) {
         RandomHistory history = new RandomHistory(s.name, seed, s.y);
         for (int life = 0; life < 2; life++) {
             for (int i = 0; i < 15; i++) {

@@ -1,8 +1,8 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.MOMENT;
-import static dev.baton.testkit.contract.Patience.PATIENCE;
-import static dev.baton.testkit.contract.Patience.eventually;
+import static dev.baton.testkit.contract.Await.MOMENT;
+import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
+import static dev.baton.testkit.contract.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,8 +18,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 interface MultiLockSuite {
 
     @Check
-    default void aMultiLockHoldsEveryNameWithItsOwnToken(Stage s) throws InterruptedException {
-        Hold hold = s.a.multiLock(s.name(1), s.name(0), s.name(1)).acquire(PATIENCE);
+    default void aMultiLockHoldsEveryNameWithItsOwnToken(Fixture s) throws InterruptedException {
+        Hold hold = s.a.multiLock(s.name(1), s.name(0), s.name(1)).acquire(LONGEST_WAIT);
         assertThat(hold.tokens()).containsOnlyKeys(s.names(2));
         s.names(2).forEach(name -> Mutex.LOCK.assertBusy(s.b, name));
 
@@ -31,7 +31,7 @@ interface MultiLockSuite {
     }
 
     @Check
-    default void aMultiLockThatCannotHaveAllKeepsNone(Stage s) throws InterruptedException {
+    default void aMultiLockThatCannotHaveAllKeepsNone(Fixture s) throws InterruptedException {
         Hold middle = Mutex.LOCK.acquire(s.a, s.name(1));
 
         assertThat(s.b.multiLock(s.name(0), s.name(1), s.name(2)).tryAcquire(MOMENT))
@@ -44,14 +44,14 @@ interface MultiLockSuite {
     }
 
     @Check
-    default void oppositeOrdersDoNotDeadlock(Stage s) {
+    default void oppositeOrdersDoNotDeadlock(Fixture s) {
         AtomicInteger counter = new AtomicInteger();
 
         s.onEach(List.of(s.a, s.b), 2, (client, worker) -> {
             List<String> names = new ArrayList<>(s.names(3));
             Collections.rotate(names, worker);
             for (int i = 0; i < 4; i++) {
-                client.multiLock(names.toArray(String[]::new)).call(PATIENCE, hold -> {
+                client.multiLock(names.toArray(String[]::new)).call(LONGEST_WAIT, hold -> {
                     int read = counter.get();
                     Thread.sleep(2);
                     return counter.getAndSet(read + 1);
@@ -63,8 +63,8 @@ interface MultiLockSuite {
     }
 
     @Check
-    default void losingOneNameLosesTheMultiLock(Stage s) throws InterruptedException {
-        Hold hold = s.brief.multiLock(s.name(0), s.name(1)).acquire(PATIENCE);
+    default void losingOneNameLosesTheMultiLock(Fixture s) throws InterruptedException {
+        Hold hold = s.brief.multiLock(s.name(0), s.name(1)).acquire(LONGEST_WAIT);
 
         s.a.inspector().revoke(s.name(1), s.awaitHolder(s.name(1)).id());
 
@@ -74,7 +74,7 @@ interface MultiLockSuite {
     }
 
     @Check
-    default void aMultiLockNeedsAName(Stage s) {
+    default void aMultiLockNeedsAName(Fixture s) {
         assertThatIllegalArgumentException().isThrownBy(s.a::multiLock);
     }
 }

@@ -1,6 +1,6 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.PATIENCE;
+import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.Baton;
@@ -33,13 +33,13 @@ enum Mutex {
     }
 
     Hold acquire(Baton client, String name) throws InterruptedException {
-        return acquire(client, name, PATIENCE);
+        return acquire(client, name, LONGEST_WAIT);
     }
 
     CompletableFuture<Hold> acquireAsync(Baton client, String name) {
         return this == ONE_PERMIT
-                ? client.semaphore(name, 1).acquireAsync(1, PATIENCE)
-                : lock(client, name).acquireAsync(PATIENCE);
+                ? client.semaphore(name, 1).acquireAsync(1, LONGEST_WAIT)
+                : lock(client, name).acquireAsync(LONGEST_WAIT);
     }
 
     void assertBusy(Baton client, String name) {

@@ -1,10 +1,10 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.MOMENT;
-import static dev.baton.testkit.contract.Patience.assertPending;
-import static dev.baton.testkit.contract.Patience.failureOf;
-import static dev.baton.testkit.contract.Patience.join;
-import static dev.baton.testkit.contract.Patience.since;
+import static dev.baton.testkit.contract.Await.MOMENT;
+import static dev.baton.testkit.contract.Await.assertPending;
+import static dev.baton.testkit.contract.Await.failureOf;
+import static dev.baton.testkit.contract.Await.join;
+import static dev.baton.testkit.contract.Await.since;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,7 +19,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 interface MutexSuite {
 
     @Check.EachMutex
-    default void contendersLoseNoUpdateAndGetRisingTokens(Mutex mutex, Stage s) {
+    default void contendersLoseNoUpdateAndGetRisingTokens(Mutex mutex, Fixture s) {
         AtomicInteger counter = new AtomicInteger();
         List<Long> tokens = new CopyOnWriteArrayList<>();
 
@@ -40,7 +40,7 @@ interface MutexSuite {
     }
 
     @Check.EachMutex
-    default void aHoldShutsOthersOutUntilItIsClosed(Mutex mutex, Stage s) throws InterruptedException {
+    default void aHoldShutsOthersOutUntilItIsClosed(Mutex mutex, Fixture s) throws InterruptedException {
         Hold hold = mutex.acquire(s.a, s.name);
         assertThat(hold.isValid()).isTrue();
         assertThat(hold.isExclusive()).isTrue();
@@ -54,7 +54,7 @@ interface MutexSuite {
     }
 
     @Check.EachMutex
-    default void closingAHoldAgainReleasesNothing(Mutex mutex, Stage s) throws InterruptedException {
+    default void closingAHoldAgainReleasesNothing(Mutex mutex, Fixture s) throws InterruptedException {
         Hold first = mutex.acquire(s.a, s.name);
         first.close();
 
@@ -67,7 +67,7 @@ interface MutexSuite {
     }
 
     @Check.EachMutex
-    default void aWaitThatRunsOutLeavesNoClaim(Mutex mutex, Stage s) throws InterruptedException {
+    default void aWaitThatRunsOutLeavesNoClaim(Mutex mutex, Fixture s) throws InterruptedException {
         Hold hold = mutex.acquire(s.a, s.name);
         long start = System.nanoTime();
 
@@ -81,7 +81,7 @@ interface MutexSuite {
     }
 
     @Check.EachMutex
-    default void anInterruptedWaitLeavesNoClaim(Mutex mutex, Stage s) throws InterruptedException {
+    default void anInterruptedWaitLeavesNoClaim(Mutex mutex, Fixture s) throws InterruptedException {
         Hold hold = mutex.acquire(s.a, s.name);
         Task<Hold> waiter = s.call(() -> mutex.acquire(s.b, s.name)).blocked();
 
@@ -93,7 +93,7 @@ interface MutexSuite {
     }
 
     @Check.EachMutex
-    default void aCancelledWaitLeavesNoClaim(Mutex mutex, Stage s) throws InterruptedException {
+    default void aCancelledWaitLeavesNoClaim(Mutex mutex, Fixture s) throws InterruptedException {
         Hold hold = mutex.acquire(s.a, s.name);
         CompletableFuture<Hold> waiter = mutex.acquireAsync(s.b, s.name);
         assertPending(waiter);
@@ -105,7 +105,7 @@ interface MutexSuite {
     }
 
     @Check.EachMutex
-    default void asyncHoldsOfOneThreadExcludeEachOtherAndAnyThreadClosesThem(Mutex mutex, Stage s)
+    default void asyncHoldsOfOneThreadExcludeEachOtherAndAnyThreadClosesThem(Mutex mutex, Fixture s)
             throws InterruptedException {
         Hold first = join(mutex.acquireAsync(s.a, s.name));
         CompletableFuture<Hold> second = mutex.acquireAsync(s.a, s.name);
@@ -119,7 +119,7 @@ interface MutexSuite {
     }
 
     @Check.EachMutex
-    default void aReleaseJustAsAnotherStartsToWaitIsNotMissed(Mutex mutex, Stage s) {
+    default void aReleaseJustAsAnotherStartsToWaitIsNotMissed(Mutex mutex, Fixture s) {
         Hold hold = join(mutex.acquireAsync(s.a, s.name));
         for (int i = 0; i < 8; i++) {
             CompletableFuture<Hold> next = mutex.acquireAsync(i % 2 == 0 ? s.b : s.a, s.name);
@@ -131,7 +131,7 @@ interface MutexSuite {
     }
 
     @Check.EachMutex
-    default void aReleaseByAnInterruptedThreadIsCompleteOnReturn(Mutex mutex, Stage s) throws InterruptedException {
+    default void aReleaseByAnInterruptedThreadIsCompleteOnReturn(Mutex mutex, Fixture s) throws InterruptedException {
         Hold hold = mutex.acquire(s.a, s.name);
 
         Thread.currentThread().interrupt();

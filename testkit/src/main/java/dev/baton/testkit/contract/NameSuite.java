@@ -1,7 +1,7 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.PATIENCE;
-import static dev.baton.testkit.contract.Patience.eventually;
+import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
+import static dev.baton.testkit.contract.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -63,7 +63,7 @@ interface NameSuite {
     }
 
     @Check
-    default void namesThatLookAlikeAreDistinctLocks(Stage s) {
+    default void namesThatLookAlikeAreDistinctLocks(Fixture s) {
         List<String> names = new ArrayList<>(lookalikes());
         String almostLongest = s.name + "/".repeat(508 - s.name.length());
         Stream.of("😀", "😁", "aaaa", "aaaA").forEach(end -> names.add(almostLongest + end));
@@ -79,7 +79,7 @@ interface NameSuite {
     }
 
     @Check
-    default void aPrefixIsTextAndNoPattern(Stage s) {
+    default void aPrefixIsTextAndNoPattern(Fixture s) {
         List<String> names = lookalikes().stream().map(s::name).toList();
         List<Hold> holds = takeAll(s.a, names, Duration.ZERO);
 
@@ -93,7 +93,7 @@ interface NameSuite {
     }
 
     @Check
-    default void anythingElseIsRefused(Stage s) {
+    default void anythingElseIsRefused(Fixture s) {
         for (String name : List.of("", "a".repeat(513), "é".repeat(257), "half \uD83D")) {
             assertThatIllegalArgumentException().isThrownBy(() -> s.a.lock(name));
             assertThatIllegalArgumentException().isThrownBy(() -> s.a.readWriteLock(name));
@@ -103,7 +103,7 @@ interface NameSuite {
     }
 
     @Check
-    default void manyNamesDoNotContendAndLeaveNothingButAHigherToken(Stage s) throws InterruptedException {
+    default void manyNamesDoNotContendAndLeaveNothingButAHigherToken(Fixture s) throws InterruptedException {
         List<String> names = s.names(100);
         List<Hold> holds = new ArrayList<>(takeAll(s.a, names.subList(0, 50), Duration.ZERO));
         holds.addAll(takeAll(s.b, names.subList(50, 100), Duration.ZERO));
@@ -116,22 +116,22 @@ interface NameSuite {
     }
 
     @Check
-    default void oneClientWaitsOnManyNames(Stage s) throws InterruptedException {
+    default void oneClientWaitsOnManyNames(Fixture s) throws InterruptedException {
         List<String> names = s.names(30);
-        List<Hold> holds = takeAll(s.a, names, PATIENCE);
+        List<Hold> holds = takeAll(s.a, names, LONGEST_WAIT);
         List<CompletableFuture<Hold>> waiters =
                 names.stream().map(name -> Mutex.LOCK.acquireAsync(s.b, name)).toList();
-        Patience.assertPending(CompletableFuture.anyOf(waiters.toArray(CompletableFuture[]::new)));
+        Await.assertPending(CompletableFuture.anyOf(waiters.toArray(CompletableFuture[]::new)));
 
         holds.forEach(Hold::close);
 
-        waiters.stream().map(Patience::join).forEach(Hold::close);
+        waiters.stream().map(Await::join).forEach(Hold::close);
         s.awaitNothingLeft();
     }
 
     @Check
     @Check.Lengthy
-    default void namespacesShareNothing(Stage s) throws InterruptedException {
+    default void namespacesShareNothing(Fixture s) throws InterruptedException {
         Baton neighbour = s.connect(s.builder().namespace(Clients.NAMESPACE + ".other"));
 
         try (Hold hold = Mutex.LOCK.acquire(s.a, s.name)) {
@@ -145,6 +145,6 @@ interface NameSuite {
     private static List<Hold> takeAll(Baton client, List<String> names, Duration wait) {
         List<CompletableFuture<Hold>> asked =
                 names.stream().map(name -> client.lock(name).acquireAsync(wait)).toList();
-        return asked.stream().map(Patience::join).toList();
+        return asked.stream().map(Await::join).toList();
     }
 }

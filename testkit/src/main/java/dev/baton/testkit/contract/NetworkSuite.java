@@ -1,13 +1,13 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.LEASE;
-import static dev.baton.testkit.contract.Patience.LONG_LEASE;
-import static dev.baton.testkit.contract.Patience.assertPending;
-import static dev.baton.testkit.contract.Patience.eventually;
-import static dev.baton.testkit.contract.Patience.failureOf;
-import static dev.baton.testkit.contract.Patience.join;
-import static dev.baton.testkit.contract.Patience.since;
-import static dev.baton.testkit.contract.Patience.throughout;
+import static dev.baton.testkit.contract.Await.LEASE;
+import static dev.baton.testkit.contract.Await.LONG_LEASE;
+import static dev.baton.testkit.contract.Await.assertPending;
+import static dev.baton.testkit.contract.Await.eventually;
+import static dev.baton.testkit.contract.Await.failureOf;
+import static dev.baton.testkit.contract.Await.join;
+import static dev.baton.testkit.contract.Await.since;
+import static dev.baton.testkit.contract.Await.throughout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -46,7 +46,7 @@ interface NetworkSuite {
 
     @Check
     @Check.Lengthy
-    default void aHolderThatIsCutOffIsToldBeforeAnotherEnters(Stage s) throws InterruptedException {
+    default void aHolderThatIsCutOffIsToldBeforeAnotherEnters(Fixture s) throws InterruptedException {
         Route link = route(s);
         Baton cutOff = connect(s, link, LEASE);
         Hold hold = Mutex.LOCK.acquire(cutOff, s.name);
@@ -69,7 +69,7 @@ interface NetworkSuite {
 
     @Check
     @Check.Lengthy
-    default void aHolderOutlastsAnOutageOverOneRenewal(Stage s) throws InterruptedException {
+    default void aHolderOutlastsAnOutageOverOneRenewal(Fixture s) throws InterruptedException {
         Route link = route(s);
         Hold hold = Mutex.LOCK.acquire(connect(s, link, LEASE), s.name);
         Runnable stillValid = () -> assertThat(hold.isValid()).isTrue();
@@ -85,10 +85,10 @@ interface NetworkSuite {
 
     @Check
     @Check.Lengthy
-    default void aWaiterDoesNotBelieveAGrantThatExpiredOnItsWay(Stage s) throws InterruptedException {
+    default void aWaiterDoesNotBelieveAGrantThatExpiredOnItsWay(Fixture s) throws InterruptedException {
         Route link = route(s);
         // The connection must outlast the outage, or the notification would be lost instead of late.
-        BatonBuilder patient = through(s, link).lease(LEASE).requestTimeout(Patience.PATIENCE);
+        BatonBuilder patient = through(s, link).lease(LEASE).requestTimeout(Await.LONGEST_WAIT);
         DistributedLock cutOff = s.connect(patient).lock(s.name);
         Hold first = Mutex.LOCK.acquire(s.a, s.name);
         Task<Boolean> waiter = s.run(() -> lockAndUnlock(cutOff)).blocked();
@@ -107,7 +107,7 @@ interface NetworkSuite {
     @ParameterizedTest(name = "{0}")
     @EnumSource
     @Execution(ExecutionMode.CONCURRENT)
-    default void timedCallsFailOnTimeAndLeaveNothingWhileUntimedOnesWait(Fault fault, Stage s) throws Exception {
+    default void timedCallsFailOnTimeAndLeaveNothingWhileUntimedOnesWait(Fault fault, Fixture s) throws Exception {
         Route link = route(s);
         Baton cutOff = connect(s, link, LEASE);
         Duration wait = Duration.ofMillis(200);
@@ -135,7 +135,7 @@ interface NetworkSuite {
     }
 
     @Check
-    default void anInterruptWhileTheGrantIsOnItsWayLeavesNothing(Stage s) throws InterruptedException {
+    default void anInterruptWhileTheGrantIsOnItsWayLeavesNothing(Fixture s) throws InterruptedException {
         Route link = route(s);
         Baton slow = connect(s, link, LEASE);
         link.stall(Direction.REPLIES);
@@ -151,7 +151,7 @@ interface NetworkSuite {
 
     @Check
     @Check.Lengthy
-    default void anAcquireWhoseConnectionBreaksBeforeTheReplyCountsOnce(Stage s) throws InterruptedException {
+    default void anAcquireWhoseConnectionBreaksBeforeTheReplyCountsOnce(Fixture s) throws InterruptedException {
         Route link = route(s);
         DistributedLock lock = connect(s, link, LONG_LEASE).lock(s.name);
         link.swallowReplies();
@@ -165,7 +165,7 @@ interface NetworkSuite {
 
     @Check
     @Check.Lengthy
-    default void aClaimThatArrivesAfterItsOwnWithdrawalIsNotRenewed(Stage s) throws InterruptedException {
+    default void aClaimThatArrivesAfterItsOwnWithdrawalIsNotRenewed(Fixture s) throws InterruptedException {
         Route link = route(s);
         Baton slow = connect(s, link, LEASE);
         link.stallOpenConnections(Direction.REQUESTS);
@@ -178,13 +178,13 @@ interface NetworkSuite {
         link.resume();
 
         eventually(() -> assertThat(link.heldBytes(Direction.REQUESTS)).isZero());
-        Thread.sleep(Patience.MOMENT.toMillis());
+        Thread.sleep(Await.MOMENT.toMillis());
         s.awaitFree(s.name);
     }
 
     @Check
     @Check.Lengthy
-    default void aReleaseThatCannotReachTheStoreIsRetried(Stage s) throws InterruptedException {
+    default void aReleaseThatCannotReachTheStoreIsRetried(Fixture s) throws InterruptedException {
         Route link = route(s);
         Baton client = connect(s, link, LONG_LEASE);
         Hold hold = Mutex.LOCK.acquire(client, s.name);
@@ -202,7 +202,7 @@ interface NetworkSuite {
 
     @Check
     @Check.Lengthy
-    default void aWaiterThatWasDisconnectedDuringTheReleaseGetsIn(Stage s) throws InterruptedException {
+    default void aWaiterThatWasDisconnectedDuringTheReleaseGetsIn(Fixture s) throws InterruptedException {
         Route link = route(s);
         DistributedLock lock = connect(s, link, LONG_LEASE).lock(s.name);
         Hold hold = Mutex.LOCK.acquire(s.a, s.name);
@@ -218,10 +218,10 @@ interface NetworkSuite {
 
     @Check
     @Check.Lengthy
-    default void theNextInLineGetsInPromptlyWithoutANotification(Stage s) throws InterruptedException {
-        Courier courier = new Courier(s.store);
-        Baton deaf = s.connect(s.builder().store(courier));
-        courier.loseNotifications();
+    default void theNextInLineGetsInPromptlyWithoutANotification(Fixture s) throws InterruptedException {
+        LossyStore lossy = new LossyStore(s.store);
+        Baton deaf = s.connect(s.builder().store(lossy));
+        lossy.loseNotifications();
         Hold hold = Mutex.LOCK.acquire(s.a, s.name);
         CompletableFuture<Hold> waiter = Mutex.LOCK.acquireAsync(deaf, s.name);
         assertPending(waiter);
@@ -233,16 +233,16 @@ interface NetworkSuite {
         assertThat(since(released)).as("far less than the lease").isLessThan(Duration.ofSeconds(10));
     }
 
-    private Route route(Stage s) {
+    private Route route(Fixture s) {
         return s.closeLater(topology().route());
     }
 
-    private Baton connect(Stage s, Route link, Duration lease) {
+    private Baton connect(Fixture s, Route link, Duration lease) {
         return s.connect(through(s, link).lease(lease).requestTimeout(REQUEST_TIMEOUT));
     }
 
     /** Keeps the options of the store's URI, but leads to the route's proxies. */
-    private BatonBuilder through(Stage s, Route link) {
+    private BatonBuilder through(Fixture s, Route link) {
         String uri = s.uri;
         for (Server server : topology().servers()) {
             uri = uri.replace(

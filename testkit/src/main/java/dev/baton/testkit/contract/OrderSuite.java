@@ -1,10 +1,10 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.LEASE;
-import static dev.baton.testkit.contract.Patience.PATIENCE;
-import static dev.baton.testkit.contract.Patience.eventually;
-import static dev.baton.testkit.contract.Patience.join;
-import static dev.baton.testkit.contract.Patience.throughout;
+import static dev.baton.testkit.contract.Await.LEASE;
+import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
+import static dev.baton.testkit.contract.Await.eventually;
+import static dev.baton.testkit.contract.Await.join;
+import static dev.baton.testkit.contract.Await.throughout;
 import static dev.baton.testkit.contract.ReadWriteSuite.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,7 +22,7 @@ interface OrderSuite {
 
     @Check.EachMutex
     @Check.Lengthy
-    default void waitersKeepTheirPlacesForLongerThanTheirLease(Mutex mutex, Stage s) throws InterruptedException {
+    default void waitersKeepTheirPlacesForLongerThanTheirLease(Mutex mutex, Fixture s) throws InterruptedException {
         Hold hold = mutex.acquire(s.a, s.name);
         List<Integer> served = new CopyOnWriteArrayList<>();
         List<Task<Boolean>> waiters = lineUp(mutex, s, List.of(s.b, s.brief, s.c), served);
@@ -30,29 +30,29 @@ interface OrderSuite {
         throughout(LEASE.multipliedBy(2), () -> assertThat(served).isEmpty());
         hold.close();
 
-        waiters.forEach(Patience::join);
+        waiters.forEach(Await::join);
         assertThat(served).containsExactly(0, 1, 2);
     }
 
     @Check
-    default void aFairLockServesTheThreadsOfAllProcessesInOrder(Stage s) throws InterruptedException {
+    default void aFairLockServesTheThreadsOfAllProcessesInOrder(Fixture s) throws InterruptedException {
         Hold hold = Mutex.FAIR_LOCK.acquire(s.a, s.name);
         List<Integer> served = new CopyOnWriteArrayList<>();
         List<Task<Boolean>> waiters = lineUp(Mutex.FAIR_LOCK, s, List.of(s.b, s.a, s.b, s.b, s.c, s.a), served);
 
         hold.close();
 
-        waiters.forEach(Patience::join);
+        waiters.forEach(Await::join);
         assertThat(served).containsExactly(0, 1, 2, 3, 4, 5);
     }
 
     @Check
-    default void aProcessWithEagerThreadsGivesOthersTheirTurn(Stage s) throws InterruptedException {
+    default void aProcessWithEagerThreadsGivesOthersTheirTurn(Fixture s) throws InterruptedException {
         AtomicBoolean enough = new AtomicBoolean();
         AtomicInteger turns = new AtomicInteger();
         Task<Boolean> eager = s.run(() -> s.onEach(List.of(s.a), 3, (client, worker) -> {
             while (!enough.get()) {
-                client.lock(s.name).call(PATIENCE, hold -> {
+                client.lock(s.name).call(LONGEST_WAIT, hold -> {
                     Thread.sleep(2);
                     return turns.incrementAndGet();
                 });
@@ -60,7 +60,7 @@ interface OrderSuite {
         }));
         eventually(() -> assertThat(turns).hasValueGreaterThan(5));
 
-        try (Hold hold = Mutex.LOCK.acquire(s.b, s.name, PATIENCE.dividedBy(2))) {
+        try (Hold hold = Mutex.LOCK.acquire(s.b, s.name, LONGEST_WAIT.dividedBy(2))) {
             assertThat(hold.isValid()).isTrue();
         } finally {
             enough.set(true);
@@ -69,14 +69,14 @@ interface OrderSuite {
     }
 
     @Check
-    default void readersWhoComeAfterAWaitingWriterQueueBehindIt(Stage s) throws InterruptedException {
-        Hold early = read(s.a, s).acquire(PATIENCE);
+    default void readersWhoComeAfterAWaitingWriterQueueBehindIt(Fixture s) throws InterruptedException {
+        Hold early = read(s.a, s).acquire(LONGEST_WAIT);
         CompletableFuture<Hold> writer = Mutex.WRITE_LOCK.acquireAsync(s.b, s.name);
         s.awaitWaiters(s.name, 1);
-        CompletableFuture<Hold> late = read(s.a, s).acquireAsync(PATIENCE);
+        CompletableFuture<Hold> late = read(s.a, s).acquireAsync(LONGEST_WAIT);
         s.awaitWaiters(s.name, 2);
         assertThat(read(s.c, s).tryLock()).isFalse();
-        read(s.a, s).acquire(PATIENCE).close(); // Re-entry must not wait for the writer that waits for it.
+        read(s.a, s).acquire(LONGEST_WAIT).close(); // Re-entry must not wait for the writer that waits for it.
 
         early.close();
 
@@ -87,7 +87,7 @@ interface OrderSuite {
     }
 
     @Check
-    default void waitersAreShownInOrderOfArrival(Stage s) throws InterruptedException {
+    default void waitersAreShownInOrderOfArrival(Fixture s) throws InterruptedException {
         Hold hold = Mutex.LOCK.acquire(s.a, s.name);
         List<Task<Boolean>> waiters = lineUp(Mutex.LOCK, s, List.of(s.c, s.b), new CopyOnWriteArrayList<>());
 
@@ -98,11 +98,11 @@ interface OrderSuite {
                 .containsExactly("c", "b");
 
         hold.close();
-        waiters.forEach(Patience::join);
+        waiters.forEach(Await::join);
     }
 
     /** Starts one waiter for each client, each after the one before is in the store's queue. */
-    private static List<Task<Boolean>> lineUp(Mutex mutex, Stage s, List<Baton> clients, List<Integer> served) {
+    private static List<Task<Boolean>> lineUp(Mutex mutex, Fixture s, List<Baton> clients, List<Integer> served) {
         List<Task<Boolean>> waiters = new ArrayList<>();
         for (Baton client : clients) {
             int place = waiters.size();

@@ -2,11 +2,11 @@ package dev.baton.testkit.contract;
 
 import static dev.baton.testkit.contract.BareClient.as;
 import static dev.baton.testkit.contract.BareClient.changed;
-import static dev.baton.testkit.contract.Patience.LEASE;
-import static dev.baton.testkit.contract.Patience.LONG_LEASE;
-import static dev.baton.testkit.contract.Patience.MOMENT;
-import static dev.baton.testkit.contract.Patience.eventually;
-import static dev.baton.testkit.contract.Patience.join;
+import static dev.baton.testkit.contract.Await.LEASE;
+import static dev.baton.testkit.contract.Await.LONG_LEASE;
+import static dev.baton.testkit.contract.Await.MOMENT;
+import static dev.baton.testkit.contract.Await.eventually;
+import static dev.baton.testkit.contract.Await.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.spi.Answer;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 interface QueueSuite {
 
     @Check
-    default void aReleaseGrantsTheNextClaimAndTellsItsClient(Stage s) {
+    default void aReleaseGrantsTheNextClaimAndTellsItsClient(Fixture s) {
         Claim first = s.x.exclusive(s.name);
         Claim second = s.y.exclusive(s.name);
         Claim third = s.y.exclusive(s.name);
@@ -47,7 +47,7 @@ interface QueueSuite {
     }
 
     @Check
-    default void aClaimThatFitsStillWaitsBehindOneThatDoesNot(Stage s) {
+    default void aClaimThatFitsStillWaitsBehindOneThatDoesNot(Fixture s) {
         Claim heavy = s.y.weighing(s.name, 2, 3);
         Claim light = s.x.weighing(s.name, 1, 3);
         s.x.take(s.x.weighing(s.name, 2, 3));
@@ -60,7 +60,7 @@ interface QueueSuite {
     }
 
     @Check
-    default void aDowngradeAdmitsTheReadersBehindItUpToTheNextWriter(Stage s) {
+    default void aDowngradeAdmitsTheReadersBehindItUpToTheNextWriter(Fixture s) {
         Claim writer = s.x.exclusive(s.name);
         List<Claim> behind = List.of(s.y.shared(s.name), s.y.shared(s.name), s.y.exclusive(s.name), s.y.shared(s.name));
         s.x.take(writer);
@@ -68,13 +68,13 @@ interface QueueSuite {
 
         s.x.grantOf(changed(writer, 1, writer.label()));
 
-        assertThat(s.y.store.renew(behind).stream().map(Patience::join))
+        assertThat(s.y.store.renew(behind).stream().map(Await::join))
                 .hasExactlyElementsOfTypes(
                         Answer.Granted.class, Answer.Granted.class, Answer.Waiting.class, Answer.Waiting.class);
     }
 
     @Check
-    default void anotherCapacityIsRefusedOnlyWhileTheNameIsInUse(Stage s) {
+    default void anotherCapacityIsRefusedOnlyWhileTheNameIsInUse(Fixture s) {
         Claim ofThree = s.x.weighing(s.name, 1, 3);
         s.x.take(ofThree);
 
@@ -86,7 +86,7 @@ interface QueueSuite {
     }
 
     @Check
-    default void aGrantDoesNotExtendAClaim(Stage s) throws InterruptedException {
+    default void aGrantDoesNotExtendAClaim(Fixture s) throws InterruptedException {
         Claim held = s.x.exclusive(s.name);
         s.x.take(held);
         // A client of its own, since a store may keep one lease for all of a client's claims.
@@ -101,7 +101,7 @@ interface QueueSuite {
     }
 
     @Check
-    default void aWaitingClaimCannotBeRevoked(Stage s) {
+    default void aWaitingClaimCannotBeRevoked(Fixture s) {
         Claim waiter = s.y.exclusive(s.name);
         s.x.take(s.x.exclusive(s.name));
         s.y.queue(waiter);
@@ -113,13 +113,13 @@ interface QueueSuite {
 
     @Check
     @Check.Lengthy
-    default void aRenewalDropsAllThatHasExpiredAheadOfIt(Stage s) {
+    default void aRenewalDropsAllThatHasExpiredAheadOfIt(Fixture s) {
         BareClient mortal = s.openBare(LEASE);
         Claim survivor = s.x.exclusive(s.name);
         Stream.generate(() -> mortal.store.claim(mortal.exclusive(s.name), true))
                 .limit(10)
                 .toList()
-                .forEach(Patience::join);
+                .forEach(Await::join);
         assertThat(s.x.queue(survivor).recheck()).isLessThan(LEASE.plusSeconds(3));
         mortal.close();
 
@@ -130,7 +130,7 @@ interface QueueSuite {
 
     @Check
     @Check.Lengthy
-    default void aLateRenewalDoesNotGiveAWaiterItsPlaceBack(Stage s) throws InterruptedException {
+    default void aLateRenewalDoesNotGiveAWaiterItsPlaceBack(Fixture s) throws InterruptedException {
         BareClient late = s.openBare(LEASE);
         Claim claim = late.exclusive(s.name);
         s.x.take(s.x.exclusive(s.name));
@@ -141,7 +141,7 @@ interface QueueSuite {
     }
 
     @Check
-    default void aListingKeepsEachQueueTogetherAndInOrder(Stage s) {
+    default void aListingKeepsEachQueueTogetherAndInOrder(Fixture s) {
         List<List<Claim>> queues = s.names(12).stream()
                 .map(name -> List.of(s.x.exclusive(name), s.x.shared(name), s.x.exclusive(name)))
                 .toList();
@@ -149,7 +149,7 @@ interface QueueSuite {
                 .flatMap(List::stream)
                 .map(claim -> s.x.store.claim(claim, true))
                 .toList()
-                .forEach(Patience::join);
+                .forEach(Await::join);
 
         List<List<Claim>> pages = BareClient.<StoredClaim>pages(cursor -> s.y.store.list(s.name, cursor)).stream()
                 .map(page -> page.stream().map(StoredClaim::claim).toList())

@@ -1,6 +1,6 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.join;
+import static dev.baton.testkit.contract.Await.join;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -30,17 +30,17 @@ public abstract class QuorumStoreContract extends StoreContract implements Kille
     }
 
     @Check
-    void primitivesThatNeedAnOrderAreRefusedAtCreation(Stage s) {
+    void primitivesThatNeedAnOrderAreRefusedAtCreation(Fixture s) {
         assertThatThrownBy(() -> s.a.fairLock(s.name)).isInstanceOf(UnsupportedOperationException.class);
         assertThatThrownBy(() -> s.a.semaphore(s.name, 3)).isInstanceOf(UnsupportedOperationException.class);
         assertThatThrownBy(() -> s.a.latch(s.name, 3)).isInstanceOf(UnsupportedOperationException.class);
-        assertThatThrownBy(() -> s.a.cooldown(s.name, Patience.MOMENT))
+        assertThatThrownBy(() -> s.a.cooldown(s.name, Await.MOMENT))
                 .isInstanceOf(UnsupportedOperationException.class);
         assertThatThrownBy(() -> s.a.job(s.name)).isInstanceOf(UnsupportedOperationException.class);
     }
 
     @Check
-    void aClaimThatAsksToQueueIsAnsweredBusy(Stage s) {
+    void aClaimThatAsksToQueueIsAnsweredBusy(Fixture s) {
         s.x.take(s.x.exclusive(s.name));
 
         assertThat(join(s.y.store.claim(s.y.exclusive(s.name), true))).isInstanceOf(Answer.Busy.class);

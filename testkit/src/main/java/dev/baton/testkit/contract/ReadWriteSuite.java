@@ -1,10 +1,10 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.LEASE;
-import static dev.baton.testkit.contract.Patience.PATIENCE;
-import static dev.baton.testkit.contract.Patience.assertPending;
-import static dev.baton.testkit.contract.Patience.join;
-import static dev.baton.testkit.contract.Patience.throughout;
+import static dev.baton.testkit.contract.Await.LEASE;
+import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
+import static dev.baton.testkit.contract.Await.assertPending;
+import static dev.baton.testkit.contract.Await.join;
+import static dev.baton.testkit.contract.Await.throughout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
@@ -20,9 +20,9 @@ import java.util.stream.Stream;
 interface ReadWriteSuite {
 
     @Check
-    default void aWriterWaitsForTheLastReader(Stage s) throws InterruptedException {
-        Hold first = read(s.a, s).acquire(PATIENCE);
-        Hold second = read(s.b, s).acquire(PATIENCE);
+    default void aWriterWaitsForTheLastReader(Fixture s) throws InterruptedException {
+        Hold first = read(s.a, s).acquire(LONGEST_WAIT);
+        Hold second = read(s.b, s).acquire(LONGEST_WAIT);
         assertThat(first.isExclusive()).isFalse();
         CompletableFuture<Hold> writer = Mutex.WRITE_LOCK.acquireAsync(s.c, s.name);
 
@@ -37,16 +37,16 @@ interface ReadWriteSuite {
     }
 
     @Check
-    default void allReadersBehindAWriterEnterTogether(Stage s) throws InterruptedException {
+    default void allReadersBehindAWriterEnterTogether(Fixture s) throws InterruptedException {
         Hold writer = Mutex.WRITE_LOCK.acquire(s.a, s.name);
         List<CompletableFuture<Hold>> readers = Stream.of(s.a, s.b, s.b, s.c, s.d)
-                .map(client -> read(client, s).acquireAsync(PATIENCE))
+                .map(client -> read(client, s).acquireAsync(LONGEST_WAIT))
                 .toList();
         assertPending(CompletableFuture.anyOf(readers.toArray(CompletableFuture[]::new)));
 
         writer.close();
 
-        List<Hold> holds = readers.stream().map(Patience::join).toList();
+        List<Hold> holds = readers.stream().map(Await::join).toList();
         assertThat(holds).allMatch(Hold::isValid);
         holds.forEach(Hold::close);
         s.awaitFree(s.name);
@@ -54,12 +54,12 @@ interface ReadWriteSuite {
 
     @Check
     @Check.Lengthy
-    default void aDowngradeLetsNoWriterInAndIsStillRenewed(Stage s) throws InterruptedException {
+    default void aDowngradeLetsNoWriterInAndIsStillRenewed(Fixture s) throws InterruptedException {
         Hold writing = Mutex.WRITE_LOCK.acquire(s.brief, s.name);
         CompletableFuture<Hold> writer = Mutex.WRITE_LOCK.acquireAsync(s.b, s.name);
         assertPending(writer);
 
-        Hold reading = read(s.brief, s).acquire(PATIENCE);
+        Hold reading = read(s.brief, s).acquire(LONGEST_WAIT);
         writing.close();
 
         throughout(LEASE.multipliedBy(2), () -> {
@@ -71,11 +71,11 @@ interface ReadWriteSuite {
     }
 
     @Check
-    default void aDowngradeLetsOtherReadersIn(Stage s) throws InterruptedException {
+    default void aDowngradeLetsOtherReadersIn(Fixture s) throws InterruptedException {
         Hold writing = Mutex.WRITE_LOCK.acquire(s.a, s.name);
-        CompletableFuture<Hold> other = read(s.b, s).acquireAsync(PATIENCE);
+        CompletableFuture<Hold> other = read(s.b, s).acquireAsync(LONGEST_WAIT);
 
-        try (Hold reading = read(s.a, s).acquire(PATIENCE)) {
+        try (Hold reading = read(s.a, s).acquire(LONGEST_WAIT)) {
             assertPending(other);
             writing.close();
 
@@ -85,11 +85,11 @@ interface ReadWriteSuite {
     }
 
     @Check
-    default void anUpgradeIsRefusedAndTheReaderKeepsItsHold(Stage s) throws InterruptedException {
-        try (Hold reading = read(s.a, s).acquire(PATIENCE)) {
+    default void anUpgradeIsRefusedAndTheReaderKeepsItsHold(Fixture s) throws InterruptedException {
+        try (Hold reading = read(s.a, s).acquire(LONGEST_WAIT)) {
             assertThatIllegalStateException().isThrownBy(() -> Mutex.WRITE_LOCK.acquire(s.a, s.name));
             assertThat(Mutex.WRITE_LOCK.lock(s.a, s.name).tryLock()).isFalse();
-            Patience.eventually(() -> assertThat(read(s.a, s).isLocked()).isTrue());
+            Await.eventually(() -> assertThat(read(s.a, s).isLocked()).isTrue());
             assertThat(Mutex.WRITE_LOCK.lock(s.b, s.name).isLocked()).isFalse();
 
             assertThat(reading.isValid()).isTrue();
@@ -98,7 +98,7 @@ interface ReadWriteSuite {
     }
 
     @Check
-    default void mixedReadersAndWritersNeverMeet(Stage s) {
+    default void mixedReadersAndWritersNeverMeet(Fixture s) {
         int writerWeight = 100;
         AtomicInteger inside = new AtomicInteger();
 
@@ -107,7 +107,7 @@ interface ReadWriteSuite {
                 boolean writes = (worker + i) % 3 == 0;
                 int weight = writes ? writerWeight : 1;
                 DistributedLock lock = writes ? Mutex.WRITE_LOCK.lock(client, s.name) : read(client, s);
-                lock.call(PATIENCE, hold -> {
+                lock.call(LONGEST_WAIT, hold -> {
                     assertThat(inside.addAndGet(weight)).isLessThanOrEqualTo(writerWeight);
                     Thread.sleep(2);
                     return inside.addAndGet(-weight);
@@ -116,7 +116,7 @@ interface ReadWriteSuite {
         });
     }
 
-    static DistributedLock read(Baton client, Stage s) {
+    static DistributedLock read(Baton client, Fixture s) {
         return client.readWriteLock(s.name).readLock();
     }
 }

@@ -1,8 +1,8 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.PATIENCE;
-import static dev.baton.testkit.contract.Patience.assertPending;
-import static dev.baton.testkit.contract.Patience.join;
+import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
+import static dev.baton.testkit.contract.Await.assertPending;
+import static dev.baton.testkit.contract.Await.join;
 import static java.time.Duration.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,9 +19,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 interface ResizableSemaphoreSuite {
 
     @Check
-    default void aLargerCapacityLetsAWaiterInWhileOthersStillHold(Stage s) throws InterruptedException {
-        Hold two = ofTwo(s.a, s).acquire(2, PATIENCE);
-        CompletableFuture<Hold> waiter = ofTwo(s.b, s).acquireAsync(1, PATIENCE);
+    default void aLargerCapacityLetsAWaiterInWhileOthersStillHold(Fixture s) throws InterruptedException {
+        Hold two = ofTwo(s.a, s).acquire(2, LONGEST_WAIT);
+        CompletableFuture<Hold> waiter = ofTwo(s.b, s).acquireAsync(1, LONGEST_WAIT);
         s.awaitWaiters(s.name, 1);
 
         ofTwo(s.c, s).setCapacity(3);
@@ -38,10 +38,10 @@ interface ResizableSemaphoreSuite {
     }
 
     @Check
-    default void aSmallerCapacityCountsThePermitsThatAreStillHeld(Stage s) throws InterruptedException {
+    default void aSmallerCapacityCountsThePermitsThatAreStillHeld(Fixture s) throws InterruptedException {
         Hold first = ofTwo(s.a, s).acquire(1, ZERO);
         Hold second = ofTwo(s.b, s).acquire(1, ZERO);
-        CompletableFuture<Hold> waiter = ofTwo(s.c, s).acquireAsync(1, PATIENCE);
+        CompletableFuture<Hold> waiter = ofTwo(s.c, s).acquireAsync(1, LONGEST_WAIT);
         s.awaitWaiters(s.name, 1);
 
         ofTwo(s.d, s).setCapacity(1);
@@ -55,11 +55,11 @@ interface ResizableSemaphoreSuite {
     }
 
     @Check
-    default void aCapacityOfZeroLetsNobodyInUntilItIsRaised(Stage s) throws InterruptedException {
+    default void aCapacityOfZeroLetsNobodyInUntilItIsRaised(Fixture s) throws InterruptedException {
         ofTwo(s.a, s).setCapacity(0);
         assertThat(ofTwo(s.b, s).tryAcquire(1, ZERO)).isEmpty();
         CompletableFuture<Boolean> waiter =
-                ofTwo(s.b, s).callAsync(3, PATIENCE, hold -> CompletableFuture.completedFuture(hold.isValid()));
+                ofTwo(s.b, s).callAsync(3, LONGEST_WAIT, hold -> CompletableFuture.completedFuture(hold.isValid()));
         assertPending(waiter);
 
         ofTwo(s.a, s).setCapacity(3);
@@ -69,12 +69,12 @@ interface ResizableSemaphoreSuite {
     }
 
     @Check
-    default void contendersNeverExceedAResizableCapacity(Stage s) {
+    default void contendersNeverExceedAResizableCapacity(Fixture s) {
         AtomicInteger taken = new AtomicInteger();
 
         s.onEach(List.of(s.a, s.b, s.c), 2, (client, worker) -> {
             for (int i = 0; i < 3; i++) {
-                try (Hold hold = ofTwo(client, s).acquire(1, PATIENCE)) {
+                try (Hold hold = ofTwo(client, s).acquire(1, LONGEST_WAIT)) {
                     assertThat(taken.incrementAndGet()).isLessThanOrEqualTo(2);
                     Thread.sleep(5);
                     taken.decrementAndGet();
@@ -87,14 +87,14 @@ interface ResizableSemaphoreSuite {
 
     /** Older releases know only the fixed semaphore, and must not count permits of their own beside these. */
     @Check
-    default void aFixedSemaphoreOfTheSameNameIsRefused(Stage s) throws InterruptedException {
-        try (Hold hold = ofTwo(s.a, s).acquire(1, PATIENCE)) {
+    default void aFixedSemaphoreOfTheSameNameIsRefused(Fixture s) throws InterruptedException {
+        try (Hold hold = ofTwo(s.a, s).acquire(1, LONGEST_WAIT)) {
             assertThatThrownBy(() -> s.b.semaphore(s.name, 2).acquire(1, ZERO))
                     .isInstanceOf(CapacityMismatchException.class);
         }
     }
 
-    private static ResizableSemaphore ofTwo(Baton client, Stage s) {
+    private static ResizableSemaphore ofTwo(Baton client, Fixture s) {
         return client.resizableSemaphore(s.name, 2);
     }
 }

@@ -1,8 +1,8 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.PATIENCE;
-import static dev.baton.testkit.contract.Patience.eventually;
-import static dev.baton.testkit.contract.Patience.join;
+import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
+import static dev.baton.testkit.contract.Await.eventually;
+import static dev.baton.testkit.contract.Await.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Baton;
@@ -23,32 +23,32 @@ enum Role {
     READER(Mutex.WRITE_LOCK) {
         @Override
         void play(Baton victim, String name) throws InterruptedException {
-            victim.readWriteLock(name).readLock().acquire(PATIENCE);
+            victim.readWriteLock(name).readLock().acquire(LONGEST_WAIT);
         }
     },
 
     MULTI_HOLDER(Mutex.LOCK) {
         @Override
         void play(Baton victim, String name) throws InterruptedException {
-            victim.multiLock(name + "/0", name + "/1").acquire(PATIENCE);
+            victim.multiLock(name + "/0", name + "/1").acquire(LONGEST_WAIT);
         }
 
         @Override
         void succeed(Baton survivor, String name) throws InterruptedException {
-            survivor.multiLock(name + "/1", name + "/0").acquire(PATIENCE).close();
+            survivor.multiLock(name + "/1", name + "/0").acquire(LONGEST_WAIT).close();
         }
     },
 
     HOLDER_OF_ALL_PERMITS(Mutex.ONE_PERMIT) {
         @Override
         void play(Baton victim, String name) throws InterruptedException {
-            victim.semaphore(name, 3).acquire(2, PATIENCE);
-            victim.semaphore(name, 3).acquire(1, PATIENCE);
+            victim.semaphore(name, 3).acquire(2, LONGEST_WAIT);
+            victim.semaphore(name, 3).acquire(1, LONGEST_WAIT);
         }
 
         @Override
         void succeed(Baton survivor, String name) throws InterruptedException {
-            survivor.semaphore(name, 3).acquire(3, PATIENCE).close();
+            survivor.semaphore(name, 3).acquire(3, LONGEST_WAIT).close();
         }
     },
 
@@ -58,7 +58,7 @@ enum Role {
         void play(Baton victim, String name) throws InterruptedException {
             super.play(victim, name);
             for (int i = 0; i < 50; i++) {
-                victim.readWriteLock(name).readLock().acquireAsync(PATIENCE);
+                victim.readWriteLock(name).readLock().acquireAsync(LONGEST_WAIT);
             }
         }
     },
@@ -111,7 +111,7 @@ enum Role {
         void play(Baton victim, String name) throws InterruptedException {
             super.play(victim, name);
             victim.latch(name, 2).countDown();
-            Task.start(name, () -> victim.latch(name, 2).await(PATIENCE));
+            Task.start(name, () -> victim.latch(name, 2).await(LONGEST_WAIT));
         }
 
         @Override
@@ -119,7 +119,7 @@ enum Role {
             super.succeed(survivor, name);
             assertThat(survivor.latch(name, 2).count()).isOne();
             survivor.latch(name, 2).countDown();
-            assertThat(survivor.latch(name, 2).await(PATIENCE)).isTrue();
+            assertThat(survivor.latch(name, 2).await(LONGEST_WAIT)).isTrue();
         }
     };
 

@@ -1,8 +1,8 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.PATIENCE;
-import static dev.baton.testkit.contract.Patience.assertPending;
-import static dev.baton.testkit.contract.Patience.join;
+import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
+import static dev.baton.testkit.contract.Await.assertPending;
+import static dev.baton.testkit.contract.Await.join;
 import static java.time.Duration.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -20,8 +20,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 interface SemaphoreSuite {
 
     @Check
-    default void permitsAreTakenAllOrNoneAndReturnedOnce(Stage s) throws InterruptedException {
-        Hold two = ofThree(s.a, s).acquire(2, PATIENCE);
+    default void permitsAreTakenAllOrNoneAndReturnedOnce(Fixture s) throws InterruptedException {
+        Hold two = ofThree(s.a, s).acquire(2, LONGEST_WAIT);
         assertThat(two.isExclusive()).isFalse();
         assertThat(ofThree(s.b, s).tryAcquire(2, ZERO)).isEmpty();
         Hold one = ofThree(s.b, s).acquire(1, ZERO);
@@ -36,13 +36,13 @@ interface SemaphoreSuite {
     }
 
     @Check
-    default void contendersNeverExceedTheCapacity(Stage s) {
+    default void contendersNeverExceedTheCapacity(Fixture s) {
         AtomicInteger taken = new AtomicInteger();
 
         s.onEach(List.of(s.a, s.b, s.c), 2, (client, worker) -> {
             for (int i = 0; i < 6; i++) {
                 int permits = 1 + (worker + i) % 3;
-                Hold hold = ofThree(client, s).acquire(permits, PATIENCE);
+                Hold hold = ofThree(client, s).acquire(permits, LONGEST_WAIT);
                 assertThat(taken.addAndGet(permits)).isLessThanOrEqualTo(3);
                 Thread.sleep(2);
                 taken.addAndGet(-permits);
@@ -54,11 +54,11 @@ interface SemaphoreSuite {
     }
 
     @Check
-    default void aLargeRequestIsNotOvertakenBySmallOnes(Stage s) throws InterruptedException {
-        Hold one = ofThree(s.a, s).acquire(1, PATIENCE);
-        CompletableFuture<Hold> large = ofThree(s.b, s).acquireAsync(3, PATIENCE);
+    default void aLargeRequestIsNotOvertakenBySmallOnes(Fixture s) throws InterruptedException {
+        Hold one = ofThree(s.a, s).acquire(1, LONGEST_WAIT);
+        CompletableFuture<Hold> large = ofThree(s.b, s).acquireAsync(3, LONGEST_WAIT);
         s.awaitWaiters(s.name, 1);
-        CompletableFuture<Hold> small = ofThree(s.c, s).acquireAsync(1, PATIENCE);
+        CompletableFuture<Hold> small = ofThree(s.c, s).acquireAsync(1, LONGEST_WAIT);
         assertPending(small);
 
         one.close();
@@ -68,10 +68,10 @@ interface SemaphoreSuite {
     }
 
     @Check
-    default void clientsThatDisagreeOnTheCapacityGetAnErrorAndNoPermit(Stage s) throws InterruptedException {
-        try (Hold hold = ofThree(s.a, s).acquire(3, PATIENCE)) {
+    default void clientsThatDisagreeOnTheCapacityGetAnErrorAndNoPermit(Fixture s) throws InterruptedException {
+        try (Hold hold = ofThree(s.a, s).acquire(3, LONGEST_WAIT)) {
             for (Baton client : List.of(s.a, s.b)) {
-                assertThatThrownBy(() -> client.semaphore(s.name, 5).acquire(1, PATIENCE))
+                assertThatThrownBy(() -> client.semaphore(s.name, 5).acquire(1, LONGEST_WAIT))
                         .isInstanceOf(CapacityMismatchException.class)
                         .hasMessageContainingAll(s.name, "3", "5");
             }
@@ -83,30 +83,30 @@ interface SemaphoreSuite {
     }
 
     @Check
-    default void oneNameIsNotBothLockAndSemaphore(Stage s) throws InterruptedException {
-        Hold permit = ofThree(s.a, s).acquire(1, PATIENCE);
+    default void oneNameIsNotBothLockAndSemaphore(Fixture s) throws InterruptedException {
+        Hold permit = ofThree(s.a, s).acquire(1, LONGEST_WAIT);
         assertThatThrownBy(() -> Mutex.LOCK.acquire(s.b, s.name)).isInstanceOf(CapacityMismatchException.class);
         permit.close();
 
         Hold lock = Mutex.LOCK.acquire(s.b, s.name);
-        assertThatThrownBy(() -> ofThree(s.a, s).acquire(1, PATIENCE)).isInstanceOf(CapacityMismatchException.class);
+        assertThatThrownBy(() -> ofThree(s.a, s).acquire(1, LONGEST_WAIT)).isInstanceOf(CapacityMismatchException.class);
         lock.close();
         s.awaitFree(s.name);
     }
 
     @Check
-    default void impossibleNumbersOfPermitsAreRefused(Stage s) {
+    default void impossibleNumbersOfPermitsAreRefused(Fixture s) {
         for (int capacity : List.of(0, -1)) {
             assertThatIllegalArgumentException().isThrownBy(() -> s.a.semaphore(s.name, capacity));
         }
         for (int permits : List.of(0, -1, 4)) {
             assertThatIllegalArgumentException()
-                    .isThrownBy(() -> ofThree(s.a, s).acquire(permits, PATIENCE));
+                    .isThrownBy(() -> ofThree(s.a, s).acquire(permits, LONGEST_WAIT));
         }
         assertThat(s.show(s.name).isFree()).isTrue();
     }
 
-    private static DistributedSemaphore ofThree(Baton client, Stage s) {
+    private static DistributedSemaphore ofThree(Baton client, Fixture s) {
         return client.semaphore(s.name, 3);
     }
 }

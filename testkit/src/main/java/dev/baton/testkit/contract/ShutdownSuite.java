@@ -1,11 +1,11 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.LEASE;
-import static dev.baton.testkit.contract.Patience.PATIENCE;
-import static dev.baton.testkit.contract.Patience.failureOf;
-import static dev.baton.testkit.contract.Patience.join;
-import static dev.baton.testkit.contract.Patience.since;
-import static dev.baton.testkit.contract.Patience.throughout;
+import static dev.baton.testkit.contract.Await.LEASE;
+import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
+import static dev.baton.testkit.contract.Await.failureOf;
+import static dev.baton.testkit.contract.Await.join;
+import static dev.baton.testkit.contract.Await.since;
+import static dev.baton.testkit.contract.Await.throughout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,8 +19,8 @@ interface ShutdownSuite {
 
     @Check
     @Check.Lengthy
-    default void aHolderKeepsItsLockThroughTheGraceTimeWhileWaitersFail(Stage s) throws InterruptedException {
-        Baton closing = s.connect(s.builder().lease(LEASE).shutdownGrace(PATIENCE.multipliedBy(2)));
+    default void aHolderKeepsItsLockThroughTheGraceTimeWhileWaitersFail(Fixture s) throws InterruptedException {
+        Baton closing = s.connect(s.builder().lease(LEASE).shutdownGrace(LONGEST_WAIT.multipliedBy(2)));
         Hold elsewhere = Mutex.LOCK.acquire(s.a, s.name("busy"));
         Hold running = Mutex.LOCK.acquire(closing, s.name);
         Task<Hold> waiter =
@@ -39,7 +39,7 @@ interface ShutdownSuite {
 
     @Check
     @Check.Lengthy
-    default void aHolderThatOutlastsTheGraceTimeIsToldAndItsClaimLeftToExpire(Stage s) throws InterruptedException {
+    default void aHolderThatOutlastsTheGraceTimeIsToldAndItsClaimLeftToExpire(Fixture s) throws InterruptedException {
         Baton closing = s.connect(s.builder().lease(LEASE));
         Hold running = Mutex.LOCK.acquire(closing, s.name);
         long start = System.nanoTime();

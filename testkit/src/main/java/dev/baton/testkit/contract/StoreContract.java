@@ -19,7 +19,7 @@ import org.junit.jupiter.api.parallel.ResourceLockTarget;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @ResourceLock(value = StoreContract.STORE, mode = ResourceAccessMode.READ, target = ResourceLockTarget.CHILDREN)
-@ExtendWith(StageResolver.class)
+@ExtendWith(FixtureResolver.class)
 abstract class StoreContract
         implements ClaimSuite,
                 ModelSuite,
@@ -54,8 +54,8 @@ abstract class StoreContract
         return mutexes().stream().filter(mutex -> mutex != Mutex.ONE_PERMIT).toList();
     }
 
-    Stage newStage() {
-        return new Stage(Objects.requireNonNull(clients));
+    Fixture newStage() {
+        return new Fixture(Objects.requireNonNull(clients));
     }
 
     @BeforeAll

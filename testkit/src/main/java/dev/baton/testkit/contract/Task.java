@@ -1,7 +1,7 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.assertPending;
-import static dev.baton.testkit.contract.Patience.eventually;
+import static dev.baton.testkit.contract.Await.assertPending;
+import static dev.baton.testkit.contract.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.concurrent.Callable;

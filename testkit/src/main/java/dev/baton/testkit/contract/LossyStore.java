@@ -18,12 +18,12 @@ import java.util.concurrent.ConcurrentHashMap;
  * Carries messages between an engine and its real store, and loses the ones that a test names. Unlike a fault of the
  * network, this can strike exactly after an operation has taken effect.
  */
-final class Courier implements StoreFactory {
+final class LossyStore implements StoreFactory {
     private final StoreFactory store;
     private final Map<String, Runnable> repliesToLose = new ConcurrentHashMap<>();
     private volatile boolean losesNotifications;
 
-    Courier(StoreFactory store) {
+    LossyStore(StoreFactory store) {
         this.store = store;
     }
 
@@ -42,7 +42,7 @@ final class Courier implements StoreFactory {
 
     @Override
     public Store open(StoreContext context) {
-        return carry(
+        return intercept(
                 Store.class,
                 store.open(new StoreContext(
                         context.namespace(),
@@ -50,17 +50,17 @@ final class Courier implements StoreFactory {
                         context.lease(),
                         context.requestTimeout(),
                         context.lookOnly(),
-                        carry(StoreListener.class, context.listener()))));
+                        intercept(StoreListener.class, context.listener()))));
     }
 
-    private <T> T carry(Class<T> type, T target) {
+    private <T> T intercept(Class<T> type, T target) {
         return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, args) -> {
             if (losesNotifications && method.getDeclaringClass() == StoreListener.class) {
                 return null;
             }
             Object result = method.invoke(target, args);
             if (result instanceof Optional<?> cells) {
-                return cells.map(present -> carry(Cells.class, (Cells) present));
+                return cells.map(present -> intercept(Cells.class, (Cells) present));
             }
             Runnable meanwhile = repliesToLose.remove(method.getName());
             return meanwhile != null && result instanceof CompletableFuture<?> reply ? lose(reply, meanwhile) : result;

@@ -1,7 +1,7 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Patience.eventually;
-import static dev.baton.testkit.contract.Patience.join;
+import static dev.baton.testkit.contract.Await.eventually;
+import static dev.baton.testkit.contract.Await.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Baton;
@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Assertions;
 
 /** What one test works with: a name of its own, the shared clients, and whatever it starts, which ends with it. */
-final class Stage implements AutoCloseable {
+final class Fixture implements AutoCloseable {
     /** A name that no other test uses, also as a prefix. */
     final String name = "t" + UUID.randomUUID().toString().substring(0, 13);
 
@@ -38,7 +38,7 @@ final class Stage implements AutoCloseable {
 
     private final Deque<AutoCloseable> resources = new ConcurrentLinkedDeque<>();
 
-    Stage(Clients clients) {
+    Fixture(Clients clients) {
         uri = clients.uri;
         store = clients.store;
         a = clients.steady.get(0);

@@ -10,7 +10,7 @@ import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 
 /** The contract's times, and its ways to wait. */
-final class Patience {
+final class Await {
     /** The lease of clients whose claims a test wants to see renewed or expire. Holds survive a pause of 2.5 s. */
     static final Duration LEASE = Duration.ofSeconds(4);
 
@@ -18,17 +18,17 @@ final class Patience {
     static final Duration RECOVERY = LEASE.plusSeconds(3);
 
     /** The longest wait for something that must happen, generous enough for a loaded machine. */
-    static final Duration PATIENCE = Duration.ofSeconds(30);
+    static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
-    /** The lease of all other clients. It outlasts the patience, so that expiry cannot cover for a missing release. */
-    static final Duration LONG_LEASE = PATIENCE.multipliedBy(3);
+    /** The lease of all other clients. It outlasts the longest wait, so that expiry cannot cover for a missing release. */
+    static final Duration LONG_LEASE = LONGEST_WAIT.multipliedBy(3);
 
     /** How long to watch for something that must not happen. */
     static final Duration MOMENT = Duration.ofMillis(300);
 
     private static final Duration POLL = Duration.ofMillis(50);
 
-    private Patience() {}
+    private Await() {}
 
     /** Waits until the assertion passes. */
     static void eventually(ThrowingRunnable assertion) {
@@ -37,7 +37,7 @@ final class Patience {
                 .dontCatchUncaughtExceptions()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(POLL)
-                .atMost(PATIENCE)
+                .atMost(LONGEST_WAIT)
                 .untilAsserted(assertion);
     }
 
@@ -58,13 +58,13 @@ final class Patience {
 
     /** Returns the result of a future that must succeed. */
     static <T> T join(Future<T> future) {
-        return Poll.join(future, PATIENCE);
+        return Poll.join(future, LONGEST_WAIT);
     }
 
     /** Returns the exception of a future that must fail. */
     static Throwable failureOf(Future<?> future) {
         return assertThat(future)
-                .failsWithin(PATIENCE)
+                .failsWithin(LONGEST_WAIT)
                 .withThrowableOfType(ExecutionException.class)
                 .havingCause()
                 .actual();
