@@ -30,7 +30,7 @@ public final class HoldState {
 
     private record MaxHold(Moment from, long nanos, Future<?> timer) {}
 
-    private record DropWatch(WeakReference<Object> handle, Throwable origin) {}
+    private record DropWatch(WeakReference<Object> handle, CallSite origin) {}
 
     final LockSpec spec;
     final String threadName;
@@ -139,8 +139,8 @@ public final class HoldState {
         });
     }
 
-    /** Logs a warning, with the stack trace of {@code origin}, if {@code handle} is garbage while the hold is open. */
-    public void warnIfDropped(Object handle, Throwable origin) {
+    /** Logs a warning, which names {@code origin}, if {@code handle} is garbage while the hold is open. */
+    public void warnIfDropped(Object handle, CallSite origin) {
         dropWatch = new DropWatch(new WeakReference<>(handle), origin);
     }
 
@@ -204,7 +204,7 @@ public final class HoldState {
             dropWatch = null;
             LOG.warn(
                     "A hold of the {} was dropped without being closed. Baton keeps renewing it, because its work may"
-                            + " still be running. Close every hold, or use callAsync.",
+                            + " still be running. Close every hold, or use callAsync. It was taken at {}",
                     spec,
                     watch.origin());
         }

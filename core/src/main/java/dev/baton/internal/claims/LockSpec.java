@@ -1,11 +1,10 @@
 package dev.baton.internal.claims;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.baton.CapacityMismatchException;
 import dev.baton.LockKind;
 import dev.baton.spi.Claim;
 import dev.baton.support.Names;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a caller asks for: a share of one name's capacity. Every primitive is built on this.
@@ -59,7 +58,8 @@ public record LockSpec(String name, LockKind kind, int weight, int capacity, int
         return capacity == Claim.LOCK_CAPACITY ? "a lock" : "a semaphore with a capacity of " + capacity;
     }
 
-    // On Java 17, a record's generated equals and hashCode leave the types of its components in a cache of the JDK, which
+    // On Java 17, a record's generated equals and hashCode leave the types of its components in a cache of the JDK,
+    // which
     // would keep Baton's class loader alive after an application has been undeployed.
 
     @Override

@@ -1,6 +1,7 @@
 package dev.baton.internal.engine;
 
 import dev.baton.Hold;
+import dev.baton.internal.claims.CallSite;
 import dev.baton.internal.claims.HoldState;
 import dev.baton.internal.claims.LockSpec;
 import dev.baton.internal.claims.Waiter;
@@ -38,7 +39,7 @@ final class AsyncAcquisition extends Acquisition {
 
     private volatile List<Waiter> waiting = List.of();
     private volatile @Nullable Future<?> timer;
-    private @Nullable Throwable origin;
+    private @Nullable CallSite origin;
 
     AsyncAcquisition(
             LockRuntime runtime,
@@ -59,7 +60,7 @@ final class AsyncAcquisition extends Acquisition {
      *
      * @param callSite is logged if the hold is dropped without being closed. Null means that no user has to close it
      */
-    CompletableFuture<Hold> start(@Nullable Throwable callSite) {
+    CompletableFuture<Hold> start(@Nullable CallSite callSite) {
         origin = callSite;
         result.whenComplete((hold, error) -> withdraw());
         try {

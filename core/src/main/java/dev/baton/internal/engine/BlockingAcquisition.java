@@ -2,6 +2,7 @@ package dev.baton.internal.engine;
 
 import dev.baton.Hold;
 import dev.baton.LockTimeoutException;
+import dev.baton.internal.claims.CallSite;
 import dev.baton.internal.claims.HoldOwner;
 import dev.baton.internal.claims.HoldState;
 import dev.baton.internal.claims.LockSpec;
@@ -67,7 +68,7 @@ final class BlockingAcquisition extends Acquisition {
             DefaultHold handle = finish();
             started.forEach(hold -> showToHook(hold, returnedToUser));
             if (!specs.get(0).threadOwned()) {
-                handle.warnIfDropped(DefaultHold.origin());
+                handle.warnIfDropped(CallSite.ofCaller());
             }
             return handle;
         } catch (Throwable failure) {

@@ -2,6 +2,7 @@ package dev.baton.internal.engine;
 
 import dev.baton.Hold;
 import dev.baton.LockLostException;
+import dev.baton.internal.claims.CallSite;
 import dev.baton.internal.claims.HoldState;
 import dev.baton.internal.runtime.ClientContext;
 import dev.baton.internal.runtime.Futures;
@@ -62,12 +63,7 @@ final class DefaultHold implements Hold {
         return found;
     }
 
-    /** Records the current stack, for {@link #warnIfDropped}. */
-    static Throwable origin() {
-        return new Exception("The hold was asked for here");
-    }
-
-    void warnIfDropped(Throwable origin) {
+    void warnIfDropped(CallSite origin) {
         holds.get(0).state.warnIfDropped(this, origin);
     }
 

@@ -3,6 +3,7 @@ package dev.baton.internal.engine;
 import dev.baton.DistributedLock;
 import dev.baton.Hold;
 import dev.baton.LimitExceededException;
+import dev.baton.internal.claims.CallSite;
 import dev.baton.internal.claims.LockSpec;
 import dev.baton.internal.runtime.ClientIdentity;
 import dev.baton.internal.runtime.LowMemory;
@@ -94,7 +95,7 @@ record DefaultLock(
 
     @Override
     public CompletableFuture<Hold> acquireAsync(Duration wait) {
-        return HoldFuture.of(async(wait).start(DefaultHold.origin()));
+        return HoldFuture.of(async(wait).start(CallSite.ofCaller()));
     }
 
     @Override

@@ -1,12 +1,12 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.BareClient.as;
-import static dev.baton.testkit.contract.BareClient.changed;
 import static dev.baton.testkit.contract.Await.LEASE;
 import static dev.baton.testkit.contract.Await.LONG_LEASE;
 import static dev.baton.testkit.contract.Await.eventually;
 import static dev.baton.testkit.contract.Await.join;
 import static dev.baton.testkit.contract.Await.since;
+import static dev.baton.testkit.contract.BareClient.as;
+import static dev.baton.testkit.contract.BareClient.changed;
 import static java.time.temporal.ChronoUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;

@@ -15,7 +15,8 @@ final class FixtureResolver implements ParameterResolver {
     @Override
     public Fixture resolveParameter(ParameterContext parameter, ExtensionContext context) {
         Fixture fixture = ((StoreContract) context.getRequiredTestInstance()).newStage();
-        context.getStore(ExtensionContext.Namespace.create(FixtureResolver.class)).put(fixture.name, fixture);
+        context.getStore(ExtensionContext.Namespace.create(FixtureResolver.class))
+                .put(fixture.name, fixture);
         return fixture;
     }
 }

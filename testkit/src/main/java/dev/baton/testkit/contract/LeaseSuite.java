@@ -1,8 +1,8 @@
 package dev.baton.testkit.contract;
 
 import static dev.baton.testkit.contract.Await.LEASE;
-import static dev.baton.testkit.contract.Await.MOMENT;
 import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
+import static dev.baton.testkit.contract.Await.MOMENT;
 import static dev.baton.testkit.contract.Await.eventually;
 import static dev.baton.testkit.contract.Await.join;
 import static dev.baton.testkit.contract.Await.throughout;

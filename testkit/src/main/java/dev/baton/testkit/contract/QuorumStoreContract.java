@@ -34,8 +34,7 @@ public abstract class QuorumStoreContract extends StoreContract implements Kille
         assertThatThrownBy(() -> s.a.fairLock(s.name)).isInstanceOf(UnsupportedOperationException.class);
         assertThatThrownBy(() -> s.a.semaphore(s.name, 3)).isInstanceOf(UnsupportedOperationException.class);
         assertThatThrownBy(() -> s.a.latch(s.name, 3)).isInstanceOf(UnsupportedOperationException.class);
-        assertThatThrownBy(() -> s.a.cooldown(s.name, Await.MOMENT))
-                .isInstanceOf(UnsupportedOperationException.class);
+        assertThatThrownBy(() -> s.a.cooldown(s.name, Await.MOMENT)).isInstanceOf(UnsupportedOperationException.class);
         assertThatThrownBy(() -> s.a.job(s.name)).isInstanceOf(UnsupportedOperationException.class);
     }
 

@@ -1,8 +1,8 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.BareClient.changed;
 import static dev.baton.testkit.contract.Await.eventually;
 import static dev.baton.testkit.contract.Await.join;
+import static dev.baton.testkit.contract.BareClient.changed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.spi.Answer;

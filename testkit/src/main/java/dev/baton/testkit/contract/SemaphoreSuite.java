@@ -89,7 +89,8 @@ interface SemaphoreSuite {
         permit.close();
 
         Hold lock = Mutex.LOCK.acquire(s.b, s.name);
-        assertThatThrownBy(() -> ofThree(s.a, s).acquire(1, LONGEST_WAIT)).isInstanceOf(CapacityMismatchException.class);
+        assertThatThrownBy(() -> ofThree(s.a, s).acquire(1, LONGEST_WAIT))
+                .isInstanceOf(CapacityMismatchException.class);
         lock.close();
         s.awaitFree(s.name);
     }
