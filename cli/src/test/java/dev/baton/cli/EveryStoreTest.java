@@ -1,5 +1,8 @@
 package dev.baton.cli;
 
+import dev.baton.Baton;
+import java.time.Duration;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
@@ -84,18 +87,29 @@ class EveryStoreTest {
     @Test
     @Needs(Program.MONGODB)
     void mongoDb() {
-        showAndRevoke(MongoServer.start());
+        showAndRevoke(afterFirstUse(MongoServer.start()));
     }
 
     @Test
     void etcd() {
-        showAndRevoke(EtcdCluster.startSingle(EtcdCluster.NO_FSYNC));
+        showAndRevoke(afterFirstUse(EtcdCluster.startSingle(EtcdCluster.NO_FSYNC)));
     }
 
     @Test
     @Needs(Program.KUBE_APISERVER)
     void kubernetes() {
-        showAndRevoke(KubernetesApiServer.start());
+        showAndRevoke(afterFirstUse(KubernetesApiServer.start()));
+    }
+
+    /** The first client of these stores waits for one lease and says so. This one has a short lease. */
+    private static Topology afterFirstUse(Topology servers) {
+        Baton.builder()
+                .store(servers.uri())
+                .lease(Duration.ofSeconds(1))
+                .requestTimeout(Duration.ofSeconds(30))
+                .connect()
+                .close();
+        return servers;
     }
 
     private static void showAndRevoke(Topology servers) {
