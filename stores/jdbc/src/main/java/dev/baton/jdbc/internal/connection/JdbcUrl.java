@@ -56,6 +56,10 @@ public record JdbcUrl(String kind, String rest) {
         return hosts.find() ? List.of(hosts.group(1).split(",", -1)) : List.of();
     }
 
+    /**
+     * Also drops a mode such as {@code sequential:}, so that the driver tries the hosts in order. In such a mode, MariaDB's
+     * driver avoids a primary for a minute after one failed connection, and takes the replica instead.
+     */
     JdbcUrl withFirstHostLast() {
         List<String> rotated = new ArrayList<>(hosts());
         Collections.rotate(rotated, -1);
@@ -63,7 +67,7 @@ public record JdbcUrl(String kind, String rest) {
         return hosts.find()
                 ? new JdbcUrl(
                         kind,
-                        rest.substring(0, hosts.start(1)) + String.join(",", rotated) + rest.substring(hosts.end(1)))
+                        "//" + String.join(",", rotated) + rest.substring(hosts.end(1)))
                 : this;
     }
 
