@@ -53,6 +53,7 @@
     <lint.checks>-Xep:FutureReturnValueIgnored:OFF</lint.checks>
     <!-- A module that is no library sets this to true. -->
     <unpublished>false</unpublished>
+    <skipTests>false</skipTests>
     <javadoc.classPath>true</javadoc.classPath>
 
     <archunit.version>1.5.1</archunit.version>
@@ -125,6 +126,9 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <skipITs>${skipTests}</skipITs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

@@ -48,7 +48,7 @@ class LayeringTest {
         "dev.baton.mongodb.., com.mongodb.. org.bson..",
         "dev.baton.etcd.., com.google.gson..",
         "dev.baton.kubernetes.., io.fabric8..",
-        "dev.baton.reactor.., reactor.. org.reactivestreams.."
+        "dev.baton.reactor.., reactor.. org.reactivestreams.. org.springframework.transaction.reactive"
     })
     void eachPartUsesOnlyTheApiTheSharedCodeAndItsOwnLibraries(String part, String libraries) {
         String[] allowed = Stream.of(
