@@ -11,6 +11,7 @@ import japicmp.model.JApiChangeStatus;
 import japicmp.model.JApiClass;
 import japicmp.model.JApiCompatibility;
 import japicmp.model.JApiCompatibilityChange;
+import japicmp.model.JApiCompatibilityChangeType;
 import japicmp.model.JApiField;
 import java.io.File;
 import java.io.IOException;
@@ -38,7 +39,12 @@ class ApiCompatibilityTest {
         String changelog = Files.readString(Checkout.ROOT.resolve("CHANGELOG.md"));
         String unreleased = changelog.substring(0, changelog.indexOf("\n## " + LastRelease.VERSION));
         String steps = unreleased.substring(Math.max(0, unreleased.indexOf("### Upgrading")));
-        List<JApiClass> api = compare().stream()
+        List<JApiClass> types = compare();
+        List<String> names =
+                types.stream().map(JApiClass::getFullyQualifiedName).toList();
+        List<JApiClass> api = types.stream()
+                // A type that is nested in a package-private one is no API.
+                .filter(type -> names.contains(type.getFullyQualifiedName().replaceFirst("\\$.*", "")))
                 .filter(type -> API.matcher(type.getFullyQualifiedName()).matches())
                 .filter(type -> type.getChangeStatus() != JApiChangeStatus.NEW)
                 .toList();
@@ -64,8 +70,9 @@ class ApiCompatibilityTest {
                         .map(JApiBehavior::getName),
                 type.getFields().stream().filter(ApiCompatibilityTest::isBroken).map(JApiField::getName));
         // A new abstract method breaks only those who implement the interface, so its type is named once.
-        boolean needsNewMethods = type.getMethods().stream()
-                .anyMatch(method -> method.getChangeStatus() == JApiChangeStatus.NEW && isBroken(method));
+        boolean needsNewMethods = type.getClassType().getNewType().equals("INTERFACE")
+                && type.getMethods().stream()
+                        .anyMatch(method -> method.getChangeStatus() == JApiChangeStatus.NEW && isBroken(method));
         return Stream.concat(
                 members.map(member ->
                         Character.isLowerCase(member.charAt(0)) && !member.contains(".") ? name + "." + member : name),
@@ -74,7 +81,9 @@ class ApiCompatibilityTest {
 
     private static boolean isBroken(JApiCompatibility element) {
         List<JApiCompatibilityChange> changes = element.getCompatibilityChanges();
-        return changes.stream().anyMatch(change -> !change.isBinaryCompatible() || !change.isSourceCompatible());
+        return changes.stream()
+                .filter(change -> change.getType() != JApiCompatibilityChangeType.METHOD_ABSTRACT_NOW_DEFAULT)
+                .anyMatch(change -> !change.isBinaryCompatible() || !change.isSourceCompatible());
     }
 
     private List<JApiClass> compare() throws IOException {

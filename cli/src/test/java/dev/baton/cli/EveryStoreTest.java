@@ -1,11 +1,9 @@
 package dev.baton.cli;
 
-import dev.baton.Baton;
-import java.time.Duration;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
+import dev.baton.Baton;
 import dev.baton.cli.Shell.Job;
 import dev.baton.testkit.servers.Topology;
 import dev.baton.testservers.Needs;
@@ -21,6 +19,7 @@ import dev.baton.testservers.sql.H2Server;
 import dev.baton.testservers.sql.MySqlServer;
 import dev.baton.testservers.sql.PostgresServer;
 import dev.baton.testservers.zookeeper.ZooKeeperServer;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;

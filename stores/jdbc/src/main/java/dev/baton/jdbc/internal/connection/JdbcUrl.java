@@ -64,11 +64,7 @@ public record JdbcUrl(String kind, String rest) {
         List<String> rotated = new ArrayList<>(hosts());
         Collections.rotate(rotated, -1);
         Matcher hosts = HOSTS.matcher(rest);
-        return hosts.find()
-                ? new JdbcUrl(
-                        kind,
-                        "//" + String.join(",", rotated) + rest.substring(hosts.end(1)))
-                : this;
+        return hosts.find() ? new JdbcUrl(kind, "//" + String.join(",", rotated) + rest.substring(hosts.end(1))) : this;
     }
 
     /** Leaves out the rest, which may hold a password. */
