@@ -70,11 +70,13 @@ class TortureTest {
     }
 
     private int torture(String arguments) {
-        RUNS_AT_ONCE.acquireUninterruptibly();
+        // These servers need so much CPU that they run alone.
+        int permits = arguments.matches(".*(mongodb|etcd|kubernetes).*") ? 2 : 1;
+        RUNS_AT_ONCE.acquireUninterruptibly(permits);
         try (PrintWriter writer = new PrintWriter(output)) {
             return Torture.commandLine().setOut(writer).setErr(writer).execute(arguments.split(" "));
         } finally {
-            RUNS_AT_ONCE.release();
+            RUNS_AT_ONCE.release(permits);
             System.out.print(output);
         }
     }
