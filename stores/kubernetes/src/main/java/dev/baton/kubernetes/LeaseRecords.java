@@ -40,8 +40,7 @@ final class LeaseRecords implements RecordStore {
     private final Limits limits;
     private final Runnable disconnect;
 
-    private LeaseRecords(
-            KubernetesClient client, String namespace, int qps, Runnable disconnect, StoreContext context) {
+    LeaseRecords(KubernetesClient client, String namespace, int qps, Runnable disconnect, StoreContext context) {
         this.client = client;
         this.namespace = namespace;
         this.disconnect = disconnect;
@@ -113,8 +112,13 @@ final class LeaseRecords implements RecordStore {
         return new Page<>(found, next == null || next.isEmpty() ? null : next);
     }
 
+    /**
+     * Starts at the version of a list. A watch with no version, or with "0", first sends every Lease, and an API server
+     * may refuse that if its etcd is old.
+     */
     @Override
     public Cells.Watch watch(Watcher watcher) {
+        LeaseList list = server.parse(server.call("GET", leases + "?limit=1", null), LeaseList.class);
         io.fabric8.kubernetes.client.Watcher<Lease> events = new io.fabric8.kubernetes.client.Watcher<>() {
             @Override
             public void eventReceived(Action action, Lease lease) {
@@ -132,6 +136,7 @@ final class LeaseRecords implements RecordStore {
         return client.leases()
                 .inNamespace(namespace)
                 .withLabel(LeaseFormat.LABEL, format.label())
+                .withResourceVersion(list.getMetadata().getResourceVersion())
                 .watch(events)::close;
     }
 

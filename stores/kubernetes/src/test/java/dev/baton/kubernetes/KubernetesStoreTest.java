@@ -11,7 +11,13 @@ import dev.baton.LimitExceededException;
 import dev.baton.StoreSetupException;
 import dev.baton.inspect.Finding;
 import dev.baton.spi.Answer;
+import dev.baton.spi.Cells;
 import dev.baton.spi.Claim;
+import dev.baton.spi.StoreContext;
+import dev.baton.spi.StoreListener;
+import dev.baton.support.records.RecordContent;
+import dev.baton.support.records.RecordStore;
+import dev.baton.support.records.VersionedRecord;
 import dev.baton.testkit.BareStore;
 import dev.baton.testservers.Needs;
 import dev.baton.testservers.Program;
@@ -25,7 +31,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -100,6 +111,54 @@ class KubernetesStoreTest {
                         .isInstanceOf(StoreSetupException.class)
                         .hasMessageContaining(cure)
                         .hasMessageNotContaining("s3cret"));
+    }
+
+    /** Waiters also poll, so only a test of the records themselves can see a broken watch. */
+    @Test
+    void aWatchReportsWritesAndDeletions() throws InterruptedException {
+        BlockingQueue<String> events = new LinkedBlockingQueue<>();
+        RecordStore.Watcher watcher = new RecordStore.Watcher() {
+            @Override
+            public void changed(String key, long version, @Nullable RecordContent content) {
+                events.add(key + (content == null ? " deleted" : " is " + content.text() + " at " + version));
+            }
+
+            @Override
+            public void ended() {
+                events.add("ended");
+            }
+        };
+        KubernetesClient client = new KubernetesClientBuilder()
+                .withConfig(Config.fromKubeconfig(server.kubeconfig().toFile()))
+                .build();
+        StoreContext context = new StoreContext("watched", "0123456789abcdef", WAIT, WAIT, false, new NoListener());
+        try (LeaseRecords records = new LeaseRecords(client, "shop", 50, client::close, context)) {
+            long before = write(records, VersionedRecord.ABSENT, "old");
+            Cells.Watch watch = records.watch(watcher);
+
+            long after = write(records, before, "new");
+            records.compareAndSet("key", after, null);
+
+            assertThat(events.poll(WAIT.toSeconds(), TimeUnit.SECONDS)).isEqualTo("key is new at " + after);
+            assertThat(events.poll(WAIT.toSeconds(), TimeUnit.SECONDS)).isEqualTo("key deleted");
+            watch.close();
+        }
+    }
+
+    private static long write(RecordStore records, long expectedVersion, String text) {
+        return Objects.requireNonNull(records.compareAndSet("key", expectedVersion, RecordContent.of(text)))
+                .version();
+    }
+
+    private static final class NoListener implements StoreListener {
+        @Override
+        public void granted(String claimId, long grant, String term, int waiting) {}
+
+        @Override
+        public void wake(String claimId) {}
+
+        @Override
+        public void wakeAll() {}
     }
 
     @Test
