@@ -51,6 +51,25 @@ public interface RecordStore extends AutoCloseable {
     }
 
     /**
+     * Returns the newest state of the record without waiting for replication, so a failover may undo it. A client that
+     * has lost a race starts again from this, because a slow read would be out of date on arrival. Nothing may be
+     * concluded from it until {@link #replacePeeked} has succeeded.
+     *
+     * @return null if the server has nothing quicker than {@link #read}
+     */
+    default @Nullable VersionedRecord peek(String key) {
+        return null;
+    }
+
+    /**
+     * Does what {@link #compareAndSet} does, for a result of {@link #peek}. If a failover can undo a version and use its
+     * number again, this must compare the content too.
+     */
+    default @Nullable VersionedRecord replacePeeked(VersionedRecord peeked, @Nullable RecordContent content) {
+        return compareAndSet(peeked.key(), peeked.version(), content);
+    }
+
+    /**
      * Writes or deletes a record, if it has the expected version. The new version must be below 2<sup>52</sup>. It must be
      * greater than every earlier version of this key, even through deletion, and than those of this client's earlier
      * writes. Grant numbers come from it.

@@ -45,23 +45,28 @@ final class Updater {
         // A result that is not confirmed by a write must come from a fresh read.
         boolean fresh = count(batch, Operation.Kind.READ) > 0;
         VersionedRecord base = fresh ? read(key) : lastSeen;
+        boolean peeked = false;
         while (true) {
+            boolean lostRace = false;
             Step step = new Step(base, clock, lease, maxQueueLength);
-            if (fresh || !step.mayHaveExpired()) {
+            if (fresh || peeked || !step.mayHaveExpired()) {
                 List<Runnable> completions = applyAll(batch, step);
-                VersionedRecord after = step.needsWrite() ? write(step, pacer) : fresh ? base : null;
+                VersionedRecord after = step.needsWrite() ? write(step, peeked, pacer) : fresh ? base : null;
                 if (after != null) {
-                    guard.confirm(start, !fresh && base.content() != null);
+                    guard.confirm(start, !fresh && !peeked && base.content() != null);
                     step.stored(after.version(), clock);
                     return new Outcome(after, completions);
                 }
+                lostRace = step.needsWrite();
             }
             if (clock.local() > batch.get(0).deadline()) {
                 throw new StoreUnavailableException(
                         "The store is slow, or many clients are changing one name, so a call was not stored in time.");
             }
-            base = read(key);
-            fresh = true;
+            VersionedRecord newest = lostRace ? peek(key) : null;
+            peeked = newest != null;
+            fresh = !peeked;
+            base = newest != null ? newest : read(key);
         }
     }
 
@@ -77,14 +82,23 @@ final class Updater {
         return clock.observe(() -> records.read(key));
     }
 
-    private @Nullable VersionedRecord write(Step step, WritePacer pacer) {
+    private @Nullable VersionedRecord peek(String key) {
+        return clock.<@Nullable VersionedRecord>observe(() -> records.peek(key));
+    }
+
+    private @Nullable VersionedRecord write(Step step, boolean peeked, WritePacer pacer) {
         VersionedRecord base = step.base();
         RecordContent content = step.content();
         pacer.beforeWrite(clock.local());
         long sent = clock.local();
-        VersionedRecord written = guard.write(() -> content == null && Keys.isQueue(base.key())
-                ? records.deleteQueue(base.key(), base.version())
-                : records.compareAndSet(base.key(), base.version(), content));
+        VersionedRecord written = guard.write(() -> {
+            if (peeked) {
+                return records.replacePeeked(base, content);
+            }
+            return content == null && Keys.isQueue(base.key())
+                    ? records.deleteQueue(base.key(), base.version())
+                    : records.compareAndSet(base.key(), base.version(), content);
+        });
         if (written == null) {
             pacer.lost(sent, clock.local());
         } else {

@@ -14,7 +14,6 @@ import dev.baton.spi.Answer;
 import dev.baton.spi.Cells;
 import dev.baton.spi.Claim;
 import dev.baton.spi.StoreContext;
-import dev.baton.spi.StoreListener;
 import dev.baton.support.records.RecordContent;
 import dev.baton.support.records.RecordStore;
 import dev.baton.support.records.VersionedRecord;
@@ -131,7 +130,7 @@ class KubernetesStoreTest {
         KubernetesClient client = new KubernetesClientBuilder()
                 .withConfig(Config.fromKubeconfig(server.kubeconfig().toFile()))
                 .build();
-        StoreContext context = new StoreContext("watched", "0123456789abcdef", WAIT, WAIT, false, new NoListener());
+        StoreContext context = new StoreContext("watched", "0123456789abcdef", WAIT, WAIT, false, null);
         try (LeaseRecords records = new LeaseRecords(client, "shop", 50, client::close, context)) {
             long before = write(records, VersionedRecord.ABSENT, "old");
             Cells.Watch watch = records.watch(watcher);
@@ -148,17 +147,6 @@ class KubernetesStoreTest {
     private static long write(RecordStore records, long expectedVersion, String text) {
         return Objects.requireNonNull(records.compareAndSet("key", expectedVersion, RecordContent.of(text)))
                 .version();
-    }
-
-    private static final class NoListener implements StoreListener {
-        @Override
-        public void granted(String claimId, long grant, String term, int waiting) {}
-
-        @Override
-        public void wake(String claimId) {}
-
-        @Override
-        public void wakeAll() {}
     }
 
     @Test

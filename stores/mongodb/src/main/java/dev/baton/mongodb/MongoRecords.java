@@ -72,7 +72,7 @@ final class MongoRecords implements RecordStore {
     private final Runnable disconnect;
     private final AtomicLong highestVersion = new AtomicLong();
 
-    private MongoRecords(
+    MongoRecords(
             MongoClient client, String databaseName, Runnable disconnect, StoreContext context, Redactor redactor) {
         this.client = client;
         this.disconnect = disconnect;
@@ -86,7 +86,8 @@ final class MongoRecords implements RecordStore {
                 .withWriteConcern(WriteConcern.MAJORITY.withJournal(true))
                 .withTimeout(Math.max(1, context.requestTimeout().toMillis()), TimeUnit.MILLISECONDS);
         committed = database.getCollection(COLLECTION);
-        withoutWaiting = committed.withWriteConcern(WriteConcern.W1.withJournal(false));
+        withoutWaiting =
+                committed.withReadConcern(ReadConcern.LOCAL).withWriteConcern(WriteConcern.W1.withJournal(false));
         // A single server has no such read concern, and needs none.
         linearizable =
                 Diagnosis.isSingleServer(hello()) ? committed : committed.withReadConcern(ReadConcern.LINEARIZABLE);
@@ -144,6 +145,11 @@ final class MongoRecords implements RecordStore {
         return read(committed, key);
     }
 
+    @Override
+    public VersionedRecord peek(String key) {
+        return read(withoutWaiting, key);
+    }
+
     private VersionedRecord read(MongoCollection<Document> collection, String key) {
         List<Bson> pipeline = List.of(Aggregates.match(Filters.eq(idPrefix + key)), COLLECT, ADD_TIME);
         Document reply =
@@ -154,18 +160,29 @@ final class MongoRecords implements RecordStore {
 
     @Override
     public @Nullable VersionedRecord compareAndSet(String key, long expectedVersion, @Nullable RecordContent content) {
-        return write(committed, key, expectedVersion, content);
+        return write(committed, key, expectedVersion, null, content);
+    }
+
+    /** A new primary may give the number of a version that was rolled back to other content. */
+    @Override
+    public @Nullable VersionedRecord replacePeeked(VersionedRecord peeked, @Nullable RecordContent content) {
+        return write(committed, peeked.key(), peeked.version(), peeked.content(), content);
     }
 
     @Override
     public @Nullable VersionedRecord deleteQueue(String key, long expectedVersion) {
-        return write(withoutWaiting, key, expectedVersion, null);
+        return write(withoutWaiting, key, expectedVersion, null, null);
     }
 
     private @Nullable VersionedRecord write(
-            MongoCollection<Document> collection, String key, long expectedVersion, @Nullable RecordContent content) {
+            MongoCollection<Document> collection,
+            String key,
+            long expectedVersion,
+            @Nullable RecordContent expectedContent,
+            @Nullable RecordContent content) {
         boolean create = expectedVersion == VersionedRecord.ABSENT;
-        Document filter = new Document("_id", idPrefix + key).append("content", new Document("$exists", !create));
+        Document filter = new Document("_id", idPrefix + key)
+                .append("content", expectedContent == null ? new Document("$exists", !create) : expectedContent.text());
         if (!create) {
             filter.append("version", expectedVersion);
         }

@@ -14,6 +14,10 @@ import dev.baton.StaleTokenException;
 import dev.baton.StoreSetupException;
 import dev.baton.inspect.Finding;
 import dev.baton.inspect.Inspector;
+import dev.baton.spi.StoreContext;
+import dev.baton.support.Redactor;
+import dev.baton.support.records.RecordContent;
+import dev.baton.support.records.VersionedRecord;
 import dev.baton.testservers.Needs;
 import dev.baton.testservers.Program;
 import dev.baton.testservers.records.MongoServer;
@@ -59,6 +63,24 @@ class MongoStoreTest {
 
     private String uri(String login) {
         return "mongodb://" + login + "@" + server.address() + "/shop";
+    }
+
+    @Test
+    void aPeekedRecordIsNotReplacedIfItsVersionNowHasOtherContent() {
+        StoreContext context = new StoreContext("peek", "0123456789abcdef", WAIT, WAIT, false, null);
+        try (MongoRecords records = new MongoRecords(root, "peek", () -> {}, context, new Redactor(""))) {
+            records.compareAndSet("key", VersionedRecord.ABSENT, RecordContent.of("rolled back"));
+            VersionedRecord peeked = records.peek("key");
+
+            root.getDatabase("peek")
+                    .getCollection(MongoRecords.COLLECTION)
+                    .updateOne(new Document("_id", "peek/key"), Updates.set("content", "from the new primary"));
+
+            assertThat(records.replacePeeked(peeked, RecordContent.of("next"))).isNull();
+            assertThat(records.replacePeeked(peeked, null)).isNull();
+            assertThat(records.replacePeeked(records.peek("key"), RecordContent.of("next")))
+                    .isNotNull();
+        }
     }
 
     @Test
