@@ -47,7 +47,9 @@ final class Turn {
 
     /** Tells whether to ask the store now if it is still true that nobody waits, so that the turn can go on. */
     boolean needsRecount(Moment now) {
-        return waiting == 0 && now.since(countedAt) >= TurnPolicy.LONGEST_TURN / 2 && (start == null || now.nanos() != start.nanos());
+        return waiting == 0
+                && now.since(countedAt) >= TurnPolicy.LONGEST_TURN / 2
+                && (start == null || now.nanos() != start.nanos());
     }
 
     long overtakingNanos(int localWaiters) {

@@ -42,6 +42,10 @@ final class ActiveRecord {
         this.lastSeen = VersionedRecord.absent(key, Instant.EPOCH);
     }
 
+    synchronized VersionedRecord newestKnown() {
+        return lastSeen;
+    }
+
     boolean awaitsNews() {
         return !waiters.isEmpty() || !cellWatchers.isEmpty();
     }

@@ -182,7 +182,7 @@ final class Dispatcher {
             fail(record, record.operations.takeOverdue(queued -> closed || now > queued.deadline()), this::notStarted);
             batch = record.operations.take(MAX_BATCH);
             if (!batch.isEmpty()) {
-                Updater.Outcome outcome = updater.apply(lastSeen, batch, record.pacer);
+                Updater.Outcome outcome = updater.apply(record, lastSeen, batch);
                 after = outcome.record();
                 record.operations.putBack(batch.subList(outcome.completions().size(), batch.size()));
                 outcome.completions().forEach(Effects::runSafely);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Carries out a batch of operations on one record, with one write. It starts from the record as this client last saw it,
- * so without contention it needs no read. If another client has written since, it reads the record and starts again.
+ * so without contention it needs no read. If another client has written since, it starts again from the newer record.
  */
 final class Updater {
 
@@ -34,7 +34,7 @@ final class Updater {
         this.maxQueueLength = records.limits().queueLength();
     }
 
-    Outcome apply(VersionedRecord lastSeen, List<Operation.Queued> batch, WritePacer pacer) {
+    Outcome apply(ActiveRecord record, VersionedRecord lastSeen, List<Operation.Queued> batch) {
         String key = lastSeen.key();
         long start = clock.local();
         if (count(batch, Operation.Kind.POLL) == batch.size()) {
@@ -46,12 +46,13 @@ final class Updater {
         boolean fresh = count(batch, Operation.Kind.READ) > 0;
         VersionedRecord base = fresh ? read(key) : lastSeen;
         boolean peeked = false;
+        long lastReported = lastSeen.version();
         while (true) {
             boolean lostRace = false;
             Step step = new Step(base, clock, lease, maxQueueLength);
             if (fresh || peeked || !step.mayHaveExpired()) {
                 List<Runnable> completions = applyAll(batch, step);
-                VersionedRecord after = step.needsWrite() ? write(step, peeked, pacer) : fresh ? base : null;
+                VersionedRecord after = step.needsWrite() ? write(step, peeked, record.pacer) : fresh ? base : null;
                 if (after != null) {
                     guard.confirm(start, !fresh && !peeked && base.content() != null);
                     step.stored(after.version(), clock);
@@ -63,10 +64,19 @@ final class Updater {
                 throw new StoreUnavailableException(
                         "The store is slow, or many clients are changing one name, so a call was not stored in time.");
             }
-            VersionedRecord newest = lostRace ? peek(key) : null;
-            peeked = newest != null;
-            fresh = !peeked;
-            base = newest != null ? newest : read(key);
+            VersionedRecord reported = record.newestKnown();
+            if (lostRace && reported.version() > Math.max(lastReported, base.version())) {
+                // The watch has already brought the winner's write, which saves a read.
+                lastReported = reported.version();
+                base = reported;
+                peeked = false;
+                fresh = false;
+            } else {
+                VersionedRecord newest = lostRace ? peek(key) : null;
+                peeked = newest != null;
+                fresh = !peeked;
+                base = newest != null ? newest : read(key);
+            }
         }
     }
 
