@@ -66,7 +66,8 @@ class ApiCompatibilityTest {
         }
         Stream<String> members = Stream.concat(
                 Stream.concat(type.getMethods().stream(), type.getConstructors().stream())
-                        .filter(member -> member.getChangeStatus() != JApiChangeStatus.NEW && isBroken(member))
+                        .filter(member -> member.getAccessModifier().getValueOld().matches("PUBLIC|PROTECTED"))
+                        .filter(ApiCompatibilityTest::isBroken)
                         .map(JApiBehavior::getName),
                 type.getFields().stream().filter(ApiCompatibilityTest::isBroken).map(JApiField::getName));
         // A new abstract method breaks only those who implement the interface, so its type is named once.
