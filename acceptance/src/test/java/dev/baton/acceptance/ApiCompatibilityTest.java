@@ -66,7 +66,8 @@ class ApiCompatibilityTest {
         }
         Stream<String> members = Stream.concat(
                 Stream.concat(type.getMethods().stream(), type.getConstructors().stream())
-                        .filter(member -> member.getAccessModifier().getValueOld().matches("PUBLIC|PROTECTED"))
+                        .filter(member ->
+                                member.getAccessModifier().getValueOld().matches("PUBLIC|PROTECTED"))
                         .filter(ApiCompatibilityTest::isBroken)
                         .map(JApiBehavior::getName),
                 type.getFields().stream().filter(ApiCompatibilityTest::isBroken).map(JApiField::getName));
