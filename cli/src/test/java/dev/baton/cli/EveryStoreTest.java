@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonObject;
 import dev.baton.Baton;
 import dev.baton.cli.Shell.Job;
+import dev.baton.testkit.Poll;
 import dev.baton.testkit.servers.Topology;
 import dev.baton.testservers.Needs;
 import dev.baton.testservers.Program;
@@ -108,6 +109,8 @@ class EveryStoreTest {
                 .requestTimeout(Duration.ofSeconds(30))
                 .connect()
                 .close();
+        // These servers tell the time only to the second, so the next client could still take the pause for unfinished.
+        Poll.within(Duration.ofSeconds(3), () -> false);
         return servers;
     }
 
