@@ -53,7 +53,7 @@ class LayoutTest {
     void theLongestQueueFitsAListing() {
         String longest = "f".repeat(16) + "-" + "z".repeat(13) + "_zzz_2147483647_2147483647_-2147483648";
 
-        assertThat(ClaimName.parse(longest)).isNotNull();
+        assertThat(ClaimName.of(longest)).isNotNull();
         assertThat(Layout.MAX_CLAIMS * (Integer.BYTES + longest.length())).isLessThan(MAX_BUFFER);
     }
 

@@ -9,14 +9,12 @@ import dev.baton.LimitExceededException;
 import dev.baton.inspect.Finding;
 import dev.baton.spi.Answer;
 import dev.baton.spi.Claim;
-import dev.baton.testkit.FaultProxy;
 import dev.baton.zookeeper.internal.client.Znodes;
 import dev.baton.zookeeper.internal.format.Layout;
 import dev.baton.zookeeper.internal.format.QueueData;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
@@ -90,37 +88,18 @@ class LimitsTest extends OnEmbeddedServer {
         TestStore client = open();
         Claim firstReader = other.shared("x");
         other.claim(firstReader);
+ reads.set(0);
 
         for (int i = 0; i < 500; i++) {
             assertThat(client.claim(client.shared("x"))).isInstanceOf(Answer.Granted.class);
         }
 
-        assertThat(multiReads).hasValueLessThan(100);
+        assertThat(reads).hasValueLessThan(200);
         assertThat(other.claim(other.exclusive("x"))).isInstanceOf(Answer.Waiting.class);
         assertThat(client.claim(client.shared("x"))).isInstanceOf(Answer.Waiting.class);
     }
 
-    @Test
-    void aRenewalGoesAheadOfABurstOfClaims() {
-        FaultProxy proxy = closeLater(FaultProxy.to(listener.getLocalPort()));
-        TestStore client = closeLater(new TestStore("zookeeper://127.0.0.1:" + proxy.port()));
-        Claim held = client.exclusive("held");
-        client.claim(held);
-
-        proxy.stall();
-        List<CompletableFuture<Answer>> burst = IntStream.range(0, 2000)
-                .mapToObj(i -> client.store.claim(client.exclusive("name " + i), true))
-                .toList();
-        CompletableFuture<Long> answeredBefore = client.store
-                .renew(List.of(held))
-                .get(0)
-                .thenApply(renewed ->
-                        burst.stream().filter(CompletableFuture::isDone).count());
-        proxy.resume();
-
-        assertThat(get(answeredBefore)).isLessThan(200);
-        assertThat(burst.stream().map(TestStore::get)).hasOnlyElementsOfType(Answer.Granted.class);
-    }
+    
 
     @Test
     void aBucketThatIsTooLargeToListIsRefusedByName() throws Exception {

@@ -20,29 +20,17 @@ class LostReplyTest extends OnOneServer {
     private final TestStore client = closeLater(new TestStore("zookeeper://" + address(proxy) + path));
 
     @Test
-    void aRenewalFindsAClaimWhoseCreationWentUnanswered() throws Exception {
-        Claim claim = client.exclusive("x");
-        claimWithoutReply(client, claim);
-
-        eventually(() -> assertThat(client.renew(claim)).isInstanceOf(Answer.Granted.class));
-
-        long grant = ((Answer.Granted) client.renew(claim)).grant();
-        assertThat(get(open().store.inspect("x"))).singleElement().matches(stored -> stored.grant() == grant);
-    }
-
-    @Test
-    void aLaterClaimOfTheSameClientWaitsBehindTheUnansweredOne() throws Exception {
+    void aClaimWhoseCreationWentUnansweredIsWithdrawnAndBlocksNobody() throws Exception {
         Claim first = client.exclusive("x");
         Claim second = client.exclusive("x");
         claimWithoutReply(client, first);
         eventually(() -> get(client.store.time()));
 
-        assertThat(client.claim(second)).isInstanceOf(Answer.Waiting.class);
-        assertThat(client.renew(first)).isInstanceOf(Answer.Granted.class);
-        assertThat(client.renew(second)).isInstanceOf(Answer.Waiting.class);
+        assertThat(client.renew(first)).isInstanceOf(Answer.Gone.class);
+        assertThat(client.claim(second)).isInstanceOf(Answer.Granted.class);
 
-        client.release(first);
-        assertThat(client.renew(second)).isInstanceOf(Answer.Granted.class);
+        client.release(second);
+        eventually(() -> assertThat(queues()).isEmpty());
     }
 
     @Test

@@ -10,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.MultiOperationRecord;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.server.DataTree;
 import org.apache.zookeeper.server.Request;
@@ -30,7 +31,8 @@ abstract class OnEmbeddedServer {
     ServerCnxnFactory listener;
     volatile Duration clockAhead = Duration.ZERO;
 
-    final AtomicInteger multiReads = new AtomicInteger();
+    /** How many znodes and listings were asked for in requests with several reads. */
+ final AtomicInteger reads = new AtomicInteger();
 
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
 
@@ -40,7 +42,7 @@ abstract class OnEmbeddedServer {
             @Override
             public DataTree.ProcessTxnResult processTxn(Request request) {
                 if (request.type == ZooDefs.OpCode.multiRead) {
-                    multiReads.incrementAndGet();
+                    reads.addAndGet(request.readRequestRecordNoException(MultiOperationRecord::new).size());
                 }
                 if (request.getHdr() != null) {
                     request.getHdr().setTime(request.getHdr().getTime() + clockAhead.toMillis());

@@ -32,7 +32,7 @@ class SequenceOverflowTest extends OnEmbeddedServer {
                 assertThat(turns.get(i % 2).claim(claims.get(i))).isInstanceOf(Answer.Waiting.class);
             }
             assertThat(directory.getChildren())
-                    .filteredOn(name -> ClaimName.parse(name).overflowed())
+                    .filteredOn(name -> ClaimName.of(name).overflowed())
                     .hasSize(6);
 
             for (int i = 1; i < 9; i++) {
@@ -58,6 +58,6 @@ class SequenceOverflowTest extends OnEmbeddedServer {
     }
 
     private static long place(String sequence, long czxid) {
-        return ClaimName.parse("0a-1_1_1_1_" + sequence).position(czxid);
+        return ClaimName.of("0a-1_1_1_1_" + sequence).position(czxid);
     }
 }

@@ -15,7 +15,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.curator.utils.ZKPaths;
 import org.slf4j.Logger;
 
 /** The store's periodic work. After {@code close()} it goes on until the claims that were not released have expired. */
@@ -140,9 +139,7 @@ final class Housekeeping {
         client.znodes().sync(client.layout().root());
         return client.znodes()
                 .ephemerals(client.layout().queues())
-                .thenApply(paths -> ClaimName.parseAll(
-                                paths.stream().map(ZKPaths::getNodeFromPath).toList())
-                        .allMatch(claims::isBeingDeleted));
+                .thenApply(paths -> paths.stream().map(ClaimName::of).allMatch(claims::isBeingDeleted));
     }
 
     /** @param disconnect may block */

@@ -100,7 +100,7 @@ record Inspection(Client client) {
         return client.znodes()
                 .readDirectory(path)
                 .thenApply(found -> found.stream()
-                        .flatMap(directory -> ClaimName.parseAll(directory.children())
+                        .flatMap(directory -> directory.claims().stream()
                                 .map(name -> new Listed(directory.data(), name, path + "/" + name.text())))
                         .filter(claim ->
                                 claim.name().capacity() == claim.queue().capacity())

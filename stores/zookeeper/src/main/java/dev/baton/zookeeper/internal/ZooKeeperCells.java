@@ -26,7 +26,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
-import org.apache.curator.utils.ZKPaths;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.KeeperException.Code;
@@ -109,7 +108,7 @@ final class ZooKeeperCells implements Cells {
 
     private CompletableFuture<Snapshot> snapshot(String key) {
         String path = client.layout().cell(key);
-        String bucket = ZKPaths.getPathAndNode(path).getPath();
+        String bucket = Layout.bucketOf(path);
         return client.znodes().stat(bucket, null).thenCombine(client.znodes().read(path), (stat, node) -> {
             Stat found = stat.orElseThrow(() -> new CompletionException(KeeperException.create(Code.NONODE, path)));
             return new Snapshot(path, bucket, found.getVersion(), node);

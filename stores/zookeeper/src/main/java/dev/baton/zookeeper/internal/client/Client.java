@@ -20,6 +20,15 @@ public record Client(
         ServerClock clock,
         DeferredDeletes deferredDeletes) {
 
+    public long leaseNanos() {
+        return context.lease().toNanos();
+    }
+
+    /** Tells whether the request timeout has passed since this {@link System#nanoTime}. */
+    public boolean hasTimedOut(long since) {
+        return System.nanoTime() - since > context.requestTimeout().toNanos();
+    }
+
     /** Reads the server's clock with a transaction that leaves nothing behind. */
     public CompletableFuture<Instant> readServerTime() {
         String path = layout.lease(context.clientId());

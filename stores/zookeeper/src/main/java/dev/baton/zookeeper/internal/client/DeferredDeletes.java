@@ -40,7 +40,7 @@ public final class DeferredDeletes {
         due.forEach(dueAt::remove);
         return Futures.each(
                 due,
-                path -> znodes.delete(path, Znodes.ANY_VERSION).whenComplete((gone, failure) -> {
+                path -> znodes.delete(path).whenComplete((gone, failure) -> {
                     if (failure != null && !Failures.is(failure, Code.NOAUTH)) {
                         add(path);
                     }

@@ -1,5 +1,6 @@
 package dev.baton.zookeeper.internal.client;
 
+import dev.baton.zookeeper.internal.format.ClaimName;
 import dev.baton.zookeeper.internal.format.QueueData;
 import dev.baton.zookeeper.internal.format.Znode;
 import java.util.ArrayList;
@@ -35,8 +36,13 @@ public final class Znodes {
     private List<ACL> acl = ZooDefs.Ids.OPEN_ACL_UNSAFE;
     private boolean missedZnode;
 
-    /** The directory of a queue, with the names of its children. */
-    public record Directory(QueueData data, List<String> children) {}
+    /**
+     * The directory of a queue.
+     *
+     * @param zxid the id of the transaction that created it
+     * @param length the number of its children
+     */
+    public record Directory(QueueData data, long zxid, int length, List<ClaimName> claims) {}
 
     public Znodes(Connection connection) {
         this.connection = connection;
@@ -76,6 +82,11 @@ public final class Znodes {
         return ops.get(0).getPath();
     }
 
+    /** Deletes a znode of any version. Returns false if it stays because it has children. */
+    public CompletableFuture<Boolean> delete(String path) {
+        return delete(path, ANY_VERSION);
+    }
+
     /** Returns whether the znode is gone afterwards: false if it has children, or another version. */
     public CompletableFuture<Boolean> delete(String path, int version) {
         return connection.send((zk, reply) -> zk.delete(
@@ -112,28 +123,23 @@ public final class Znodes {
     /** Reads many claims or leases with few requests, and returns those that exist by their paths. */
     public CompletableFuture<Map<String, Znode>> readAll(List<String> paths) {
         Map<String, Znode> nodes = new HashMap<>();
-        List<List<String>> parts = new ArrayList<>();
+        List<CompletableFuture<?>> requests = new ArrayList<>();
         for (int from = 0; from < paths.size(); from += READS_PER_REQUEST) {
-            parts.add(paths.subList(from, Math.min(paths.size(), from + READS_PER_REQUEST)));
+            List<String> part = paths.subList(from, Math.min(paths.size(), from + READS_PER_REQUEST));
+            requests.add(readTogether(part.stream().map(Op::getData).toList()).thenAccept(results -> {
+                for (int i = 0; i < part.size(); i++) {
+                    String path = part.get(i);
+                    znode(results.get(i), path).ifPresent(node -> nodes.put(path, node));
+                }
+            }));
         }
-        return Futures.each(parts, part -> readInto(nodes, part)).thenApply(done -> nodes);
-    }
-
-    private CompletableFuture<Void> readInto(Map<String, Znode> nodes, List<String> paths) {
-        return readTogether(paths.stream().map(Op::getData).toList()).thenAccept(results -> {
-            for (int i = 0; i < paths.size(); i++) {
-                String path = paths.get(i);
-                znode(results.get(i), path).ifPresent(node -> nodes.put(path, node));
-            }
-        });
+        return CompletableFuture.allOf(requests.toArray(CompletableFuture<?>[]::new)).thenApply(done -> nodes);
     }
 
     public CompletableFuture<Optional<Directory>> readDirectory(String path) {
         return readTogether(List.of(Op.getData(path), Op.getChildren(path))).thenApply(results -> {
-            Optional<QueueData> data = znode(results.get(0), path).map(QueueData::of);
-            return results.get(1) instanceof OpResult.GetChildrenResult listed
-                    ? data.map(found -> new Directory(found, listed.getChildren()))
-                    : Optional.empty();
+            List<String> children = results.get(1) instanceof OpResult.GetChildrenResult listed ? listed.getChildren() : List.of();
+            return znode(results.get(0), path).map(found -> new Directory(QueueData.of(found), found.stat().getCzxid(), children.size(), ClaimName.parseAll(children)));
         });
     }
 

@@ -3,10 +3,8 @@ package dev.baton.zookeeper.internal.format;
 import static java.lang.Integer.parseInt;
 
 import dev.baton.spi.Claim;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * The name of a claim's znode: {@code ID_LEASE_WEIGHT_CAPACITY_SEQUENCE}. It holds all that is needed to tell from one
@@ -15,25 +13,32 @@ import java.util.stream.Stream;
  * @param weight the weight that the claim was made with. A downgrade changes only its {@link ClaimData}
  */
 public record ClaimName(String text, int weight, int capacity, int sequence) {
-    private static final Pattern FORM =
-            Pattern.compile("[0-9a-f]+-[0-9a-z]+_[0-9a-z]+_(\\d{1,10})_(\\d{1,10})_(-?\\d{9,10})");
+    
 
     /** Returns the name to which the server appends the sequence number. */
     public static String prefix(Claim claim, String leaseNumber) {
         return claim.id() + "_" + leaseNumber + "_" + claim.weight() + "_" + claim.capacity() + "_";
     }
 
-    /** Returns the claims among the children of a directory. */
-    public static Stream<ClaimName> parseAll(List<String> children) {
-        return children.stream()
-                .map(FORM::matcher)
-                .filter(Matcher::matches)
-                .map(parts -> new ClaimName(
-                        parts.group(), parseInt(parts.group(1)), parseInt(parts.group(2)), parseInt(parts.group(3))));
+    /** Returns the claims among the children of a directory. A queue can be long, so this uses no regular expression. */
+    public static List<ClaimName> parseAll(List<String> children) {
+        List<ClaimName> claims = new ArrayList<>(children.size());
+        for (String child : children) {
+            String[] fields = child.split("_", -1);
+            try {
+                if (fields.length == 5 && fields[0].contains("-")) {
+                    claims.add(new ClaimName(child, parseInt(fields[2]), parseInt(fields[3]), parseInt(fields[4])));
+                }
+            } catch (NumberFormatException notAClaim) {
+                // Somebody else has created this znode, so it has no place in the queue.
+            }
+        }
+        return claims;
     }
 
-    public static ClaimName parse(String text) {
-        return parseAll(List.of(text)).findAny().orElseThrow();
+    /** Returns the name at the end of a claim's path. */
+    public static ClaimName of(String path) {
+        return parseAll(List.of(path.substring(path.lastIndexOf('/') + 1))).get(0);
     }
 
     public String claimId() {

@@ -58,6 +58,10 @@ public record Layout(String root) {
         return place(cells(), key);
     }
 
+    public static String bucketOf(String queueOrCell) {
+        return queueOrCell.substring(0, queueOrCell.lastIndexOf('/'));
+    }
+
     /** Returns the znodes below the root that always exist, parents first. */
     public List<String> skeleton() {
         List<String> paths = new ArrayList<>(List.of(leases(), revoked(), queues(), cells()));

@@ -2,13 +2,15 @@ package dev.baton.zookeeper.internal.queue;
 
 import dev.baton.zookeeper.internal.client.Client;
 import dev.baton.zookeeper.internal.client.Futures;
-import dev.baton.zookeeper.internal.client.Znodes;
 import dev.baton.zookeeper.internal.format.ClaimData;
+import dev.baton.zookeeper.internal.format.HeadHint;
+import dev.baton.zookeeper.internal.format.Layout;
 import dev.baton.zookeeper.internal.queue.QueueView.Entry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,6 +23,9 @@ import org.apache.zookeeper.Watcher;
  * before one of them changes, so a release wakes only the clients that are next.
  */
 final class Blockers implements Watcher {
+    /** A queue of up to this length is verified by reading its claims. In a longer one, releases write a {@link HeadHint}. */
+    static final int MIN_READS = 8;
+
     private final Client client;
     private final QueueView view;
     private final PeerLeases peers;
@@ -33,6 +38,7 @@ final class Blockers implements Watcher {
     private boolean outdated;
 
     private boolean verifying;
+ private int reads = MIN_READS;
     private boolean checkingLeases;
     private long leasesLastUntil = System.nanoTime();
 
@@ -53,7 +59,7 @@ final class Blockers implements Watcher {
             forgetWatches();
         }
         boolean confirmed = true;
-        long left = client.context().lease().toNanos();
+        long left = client.leaseNanos();
         Set<String> unchecked = new HashSet<>();
         for (Entry blocker : blockersOf(waiter)) {
             if (blocker.own == null) {
@@ -74,7 +80,7 @@ final class Blockers implements Watcher {
 
     /** Returns how soon a blocker's lease may run out. No watch reports that. */
     Duration recheck() {
-        long least = client.context().lease().toNanos() / 100;
+        long least = client.leaseNanos() / 100;
         return Duration.ofNanos(Math.max(least, leasesLastUntil - System.nanoTime()));
     }
 
@@ -89,12 +95,12 @@ final class Blockers implements Watcher {
      * claim has probably left already, so it is not watched.
      */
     private List<Entry> blockersOf(OwnClaim waiter) {
-        long excess = (long) waiter.claim.weight() - view.capacity();
+        long excess = (long) waiter.claim.weight() - view.capacity;
         List<Entry> nearest = new ArrayList<>();
         List<Entry> blockers = new ArrayList<>();
-        for (Entry entry : view.ahead(waiter).descendingMap().values()) {
+        for (Entry entry : view.ahead(waiter)) {
             if (excess > 0) {
-                if (!outdated && !verifying && view.weightOf(entry) + waiter.claim.weight() > view.capacity()) {
+                if (!outdated && !verifying && view.weightOf(entry) + waiter.claim.weight() > view.capacity) {
                     blockers.add(entry);
                 }
                 break;
@@ -130,12 +136,10 @@ final class Blockers implements Watcher {
                     }
                 })
                 .whenComplete((done, failure) -> {
-                    if (failure == null) {
-                        waiters.advance();
-                    } else {
+                    if (failure != null) {
                         watches.remove(path, entry);
-                        waiters.fail(failure);
                     }
+                    waiters.afterRead(failure);
                 });
     }
 
@@ -159,23 +163,44 @@ final class Blockers implements Watcher {
         });
     }
 
-    /** Finds the claims that have left, with one request. Watching them one by one would take a round trip for each. */
+    /**
+     * Finds the claims that have left with one request, where watching them would take a round trip for each. It reads the
+     * nearest few and the {@link HeadHint}, which usually accounts for all the others. If it does not, and those that were
+     * read have all left, the next request reads more.
+     */
     private void verify(OwnClaim waiter) {
         if (!outdated || verifying) {
             return;
         }
         outdated = false;
-        List<Entry> unwatched = view.ahead(waiter).values().stream()
-                .filter(entry -> entry.own == null && !watches.containsKey(view.pathOf(entry)))
-                .toList();
-        if (unwatched.isEmpty()) {
+        Map<String, Entry> nearest = new HashMap<>();
+        for (Iterator<Entry> ahead = view.ahead(waiter).iterator(); ahead.hasNext() && nearest.size() < reads; ) {
+            Entry entry = ahead.next();
+            if (entry.own == null && !watches.containsKey(view.pathOf(entry))) {
+                nearest.put(view.pathOf(entry), entry);
+            }
+        }
+        boolean more = nearest.size() == reads;
+        int nextReads = 4 * reads;
+        reads = MIN_READS;
+        if (nearest.isEmpty()) {
             return;
         }
         verifying = true;
-        client.znodes().readAll(unwatched.stream().map(view::pathOf).toList()).whenComplete((nodes, failure) -> {
+        String bucket = Layout.bucketOf(view.path);
+        List<String> paths = new ArrayList<>(nearest.keySet());
+        if (more) {
+            paths.add(bucket);
+        }
+        client.znodes().readAll(paths).whenComplete((nodes, failure) -> {
             verifying = false;
             if (failure == null) {
-                unwatched.forEach(entry -> view.update(entry, nodes.get(view.pathOf(entry))));
+                view.applyHeadHint(nodes.remove(bucket));
+                nearest.forEach((path, entry) -> view.update(entry, nodes.get(path)));
+                if (more && nodes.isEmpty()) {
+                    outdated = true;
+                    reads = nextReads;
+                }
                 waiters.advance();
             }
         });
@@ -189,21 +214,16 @@ final class Blockers implements Watcher {
         Futures.each(List.copyOf(leases), lease -> evictIfExpired(lease, waiter))
                 .whenComplete((done, failure) -> {
                     checkingLeases = false;
-                    if (failure == null) {
-                        waiters.advance();
-                    } else {
-                        waiters.fail(failure);
-                    }
+                    waiters.afterRead(failure);
                 });
     }
 
     private CompletableFuture<Void> evictIfExpired(String lease, OwnClaim waiter) {
         return peers.isAlive(lease).thenAccept(alive -> {
-            for (Entry entry :
-                    alive ? List.<Entry>of() : List.copyOf(view.ahead(waiter).values())) {
+            for (Entry entry : alive ? List.<Entry>of() : List.copyOf(view.ahead(waiter))) {
                 if (entry.own == null && entry.node.lease().equals(lease)) {
                     view.update(entry, null);
-                    client.znodes().delete(view.pathOf(entry), Znodes.ANY_VERSION);
+                    client.znodes().delete(view.pathOf(entry));
                 }
             }
         });
@@ -223,6 +243,7 @@ final class Blockers implements Watcher {
     private void forgetWatches() {
         watches.values().forEach(entry -> entry.watched = null);
         watches.clear();
-        outdated = false;
+ outdated = false;
+ reads = MIN_READS;
     }
 }

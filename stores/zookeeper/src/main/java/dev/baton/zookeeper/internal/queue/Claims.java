@@ -27,7 +27,7 @@ import org.slf4j.Logger;
 public final class Claims {
     private static final Logger LOG = AsyncLogger.of(Claims.class);
 
-    final ClaimThrottle throttle = new ClaimThrottle();
+    
 
     private final Client client;
     private final SessionBudget budget;
@@ -92,7 +92,7 @@ public final class Claims {
     public CompletableFuture<Answer> claim(Claim claim, boolean queue) {
         QueueDirectory directory =
                 directories.computeIfAbsent(claim.name(), name -> new QueueDirectory(client, name, this, peers));
-        OwnClaim own = new OwnClaim(claim, queue, directory, client.context().lease());
+        OwnClaim own = new OwnClaim(claim, queue, directory, client.leaseNanos());
         byId.put(claim.id(), own);
         CompletableFuture<Answer> answer = own.creation
                 .thenCompose(trust -> directory.waiters.ask(own, trust))
@@ -114,8 +114,8 @@ public final class Claims {
         own.directory.waiters.leave(own, State.LOST);
         own.directory.waiters.advance();
         return own.directory
-                .delete(own)
-                .thenCompose(done -> new StaleDirectories(client, peers).clear(own.directory.path(), own.made))
+                .delete(own, false)
+.thenCompose(done -> new StaleDirectories(client, peers).clear(own.directory.path, own.made))
                 .thenCompose(capacity -> {
                     boolean wanted = own.state != State.ENDED && !own.released;
                     forget(own);
@@ -155,7 +155,7 @@ public final class Claims {
         waiters.leave(own, State.ENDED);
         CompletableFuture<?> removal = own.removal;
         if (removal == null || removal.isCompletedExceptionally()) {
-            removal = own.directory.delete(own).thenRun(() -> forget(own));
+            removal = own.directory.delete(own, held).thenRun(() -> forget(own));
             own.removal = removal;
         }
         waiters.advance();
@@ -181,7 +181,7 @@ public final class Claims {
         }
         long now = System.nanoTime();
         List<OwnClaim> due = byId.values().stream()
-                .filter(own -> isOver(own, now) || isOrphaned(own))
+                .filter(own -> isOver(own, now) || (own.isQueued() && own.hasLostLease()))
                 .toList();
         // All leave first, so that none of them is granted the position of another.
         due.stream().filter(OwnClaim::isQueued).forEach(own -> own.directory.waiters.lose(own));
@@ -208,7 +208,7 @@ public final class Claims {
      * like any others. Later claims start with a new state.
      */
     private void recover() {
-        throttle.reset();
+        
         Set<QueueDirectory> broken = byId.values().stream()
                 .filter(OwnClaim::isPending)
                 .map(own -> own.directory)
@@ -221,14 +221,14 @@ public final class Claims {
                 broken.size());
         peers.forgetChecks();
         if (lease != null) {
-            lease.resetBatches();
+            lease.batcher = new WriteBatcher(lease);
         }
         directories.values().removeAll(broken);
         List<OwnClaim> lost = byId.values().stream()
                 .filter(own -> broken.contains(own.directory))
                 .toList();
         for (OwnClaim own : lost) {
-            own.maybeCreated = own.lease != null && own.node == null;
+            
             own.firstAnswer = null;
             own.removal = null;
             own.directory.waiters.lose(own);
@@ -238,10 +238,6 @@ public final class Claims {
     }
 
     private static boolean isOver(OwnClaim own, long now) {
-        return own.state == State.ENDED || now - own.deadline >= 0;
-    }
-
-    private static boolean isOrphaned(OwnClaim own) {
-        return own.isQueued() && own.lease != null && own.lease.hasEnded();
-    }
+        return own.state == State.ENDED || own.hasExpired(now);
+ }
 }

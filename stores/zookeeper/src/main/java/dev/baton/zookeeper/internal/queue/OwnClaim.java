@@ -14,13 +14,12 @@ final class OwnClaim {
     enum State {
         /** Its znode is being created. */
         NEW,
-        /** The creation failed, and so may or may not have happened. */
-        UNKNOWN,
+        
         WAITING,
         GRANTED,
         /** It has left the queue. If it has a znode, that stays until it is released or its lease runs out. */
         LOST,
-        /** It was released or has expired, and its znode is being deleted. */
+        /** It was released, has expired or could not be created. Its znode, if it has one, is being deleted. */
         ENDED
     }
 
@@ -42,12 +41,11 @@ final class OwnClaim {
     /** Whether its release has been called, which may still be waiting for that answer. */
     boolean released;
     /** Releases that were called before it was made, and must take effect before it is sent. */
-    @Nullable
-    CompletableFuture<?> notBefore;
+    final CompletableFuture<?> notBefore;
 
     /** Its share of the {@link SessionBudget}. */
     int reservedBytes;
-    /** Set once a request to create it has been sent. */
+    /** The lease under which its creation was sent. It is null if the claim is sure to have no znode. */
     @Nullable
     OwnLease lease;
     /** Completes when its creation has succeeded or failed for good. The value is the trust of that write. */
@@ -55,12 +53,10 @@ final class OwnClaim {
     /** Set while the znode is known. */
     @Nullable
     ClaimName node;
-    /** Whether a znode may exist although none is known. */
-    boolean maybeCreated;
+    
     /** The id of the transaction that created the znode, which is also the claim's grant number. */
     long czxid;
-    /** A listing with this ticket or a later one was taken after the znode was created. */
-    long ticket;
+    
 
     /** Completes when it is known whether the claim is granted or must wait. */
     @Nullable
@@ -73,20 +69,29 @@ final class OwnClaim {
     @Nullable
     CompletableFuture<?> removal;
 
-    OwnClaim(Claim claim, boolean queue, QueueDirectory directory, Duration lease) {
+    OwnClaim(Claim claim, boolean queue, QueueDirectory directory, long leaseNanos) {
         this.claim = claim;
         this.queue = queue;
         this.directory = directory;
-        this.deadline = made + lease.toNanos();
+ this.notBefore = directory.earlierReleases;
+        this.deadline = made + leaseNanos;
     }
 
     boolean isQueued() {
         return state == State.WAITING || state == State.GRANTED;
     }
 
+    boolean hasLostLease() {
+        return lease != null && lease.hasEnded();
+    }
+
+    boolean hasExpired(long now) {
+        return now - deadline >= 0;
+    }
+
     /** Tells whether a znode is this claim's. The id alone could also be that of a clone's claim. */
     boolean owns(ClaimName name) {
-        return lease != null && name.text().startsWith(claim.id() + "_" + lease.number() + "_");
+        return lease != null && name.text().startsWith(claim.id() + "_" + lease.number + "_");
     }
 
     /** Tells whether something waits for a request about this claim. */
@@ -103,6 +108,6 @@ final class OwnClaim {
     }
 
     String path() {
-        return directory.path() + "/" + node().text();
+        return directory.path + "/" + node().text();
     }
 }

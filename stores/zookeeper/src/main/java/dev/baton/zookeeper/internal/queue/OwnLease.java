@@ -27,13 +27,15 @@ import org.apache.zookeeper.data.Stat;
 public final class OwnLease {
     private static final long GRANT_LIMIT = 1L << 53;
 
-    private final Client client;
-    private final String number;
+    final String number;
+    final String path;
+    /** Combines writes with those of other names. {@link Claims#recover} replaces it. */
+    WriteBatcher batcher = new WriteBatcher(this);
 
-    private final String path;
+    private final Client client;
     private final byte[] length;
     private final int session;
-    private WriteBatcher batcher = new WriteBatcher(this);
+    
     private boolean ended;
 
     /**
@@ -71,13 +73,7 @@ public final class OwnLease {
         return Long.parseLong(lease.text()) - clock.ageOf(lease.stat());
     }
 
-    String path() {
-        return path;
-    }
-
-    String number() {
-        return number;
-    }
+    
 
     /** Creates the znode. Extensions may follow without waiting for it. */
     CompletableFuture<Extension> begin() {
@@ -118,15 +114,7 @@ public final class OwnLease {
                 });
     }
 
-    /** Like {@link #write}, but may share the transaction with other names, and wait for one that is under way. */
-    CompletableFuture<Extension> writeInBatch(List<Op> ops) {
-        return batcher.add(ops);
-    }
-
-    /** Drops the writes that wait for a batch. See {@link Claims#recover}. */
-    void resetBatches() {
-        batcher = new WriteBatcher(this);
-    }
+    
 
     private Duration trustFrom(long sent) {
         if (hasEnded()) {
@@ -134,6 +122,6 @@ public final class OwnLease {
         }
         long session = client.connection().lastsUntil(sent, client.clock().isStandalone()) - sent;
         return Duration.ofNanos(
-                Math.max(0, Math.min(session, client.context().lease().toNanos())));
+                Math.max(0, Math.min(session, client.leaseNanos())));
     }
 }

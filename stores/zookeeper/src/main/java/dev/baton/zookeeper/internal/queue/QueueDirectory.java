@@ -13,20 +13,18 @@ import dev.baton.zookeeper.internal.client.Futures;
 import dev.baton.zookeeper.internal.client.Znodes;
 import dev.baton.zookeeper.internal.format.ClaimData;
 import dev.baton.zookeeper.internal.format.ClaimName;
+import dev.baton.zookeeper.internal.format.HeadHint;
 import dev.baton.zookeeper.internal.format.Layout;
 import dev.baton.zookeeper.internal.format.QueueData;
-import dev.baton.zookeeper.internal.format.Znode;
 import dev.baton.zookeeper.internal.queue.OwnClaim.State;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.Op;
 import org.apache.zookeeper.OpResult;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Creates and deletes this client's znodes in the directory of one name. The directory exists only while the name is used.
@@ -36,15 +34,19 @@ import org.jspecify.annotations.Nullable;
  * one round trip.
  */
 final class QueueDirectory {
+    /** A burst learns only from the replies that the queue is full, so this limits by how much it can exceed the limit. */
+    private static final int MAX_IN_FLIGHT = 128;
+
+    final String path;
+    final Waiters waiters;
+ /** Completes when the releases that have been called so far are sent. */
+ CompletableFuture<?> earlierReleases = completedFuture(null);
 
     private final Client client;
     private final Claims all;
-    private final String path;
-
     private final Deque<OwnClaim> unsent = new ArrayDeque<>(1);
-    final Waiters waiters;
-
     private int claims;
+    private int inFlight;
 
     /** Whether the directory is believed to exist. */
     private boolean exists;
@@ -53,7 +55,7 @@ final class QueueDirectory {
     /** Whether a creation is in flight that may have to be sent again. Later claims must not overtake it. */
     private boolean guessing;
 
-    private @Nullable CompletableFuture<?> barrier;
+    
 
     QueueDirectory(Client client, String name, Claims all, PeerLeases peers) {
         this.client = client;
@@ -63,10 +65,6 @@ final class QueueDirectory {
         this.exists = client.deferredDeletes().cancel(path);
     }
 
-    String path() {
-        return path;
-    }
-
     /** Starts the claim's {@link OwnClaim#creation}. */
     void add(OwnClaim own, SessionBudget budget) {
         if (++claims > Layout.MAX_CLAIMS) {
@@ -74,16 +72,16 @@ final class QueueDirectory {
         } else if (!budget.reserve(own)) {
             refuse(own, SessionBudget.exhausted());
         } else {
-            own.notBefore = barrier;
+            
             unsent.add(own);
-            all.throttle.schedule(this);
+            sendWaiting();
         }
     }
 
     /** Delays the claims that are added from now on, until this release has been sent. */
     void holdBackUntil(CompletableFuture<?> release) {
-        barrier = barrier == null ? release : CompletableFuture.allOf(barrier, release);
-        barrier.whenComplete((done, failure) -> all.throttle.schedule(this));
+        earlierReleases = CompletableFuture.allOf(earlierReleases, release);
+        earlierReleases.whenComplete((done, failure) -> sendWaiting());
     }
 
     /** Forgets a claim whose znode is gone, and tells whether it was this client's last. */
@@ -94,101 +92,90 @@ final class QueueDirectory {
         return claims == 0;
     }
 
-    /** Sends or refuses the next claim. Returns false if there is none that may go now. */
-    boolean sendNext() {
-        OwnClaim own = unsent.peek();
-        if (guessing || own == null || (own.notBefore != null && !own.notBefore.isDone())) {
-            return false;
+    private void sendWaiting() {
+        while (!guessing && inFlight < MAX_IN_FLIGHT && !unsent.isEmpty() && unsent.element().notBefore.isDone()) {
+            OwnClaim own = unsent.remove();
+            if (isFull()) {
+                waiters.view.count();
+                refuse(own, tooLong(own));
+            } else if (own.state != State.NEW || client.hasTimedOut(own.made)) {
+                refuse(own, new StoreUnavailableException("The claim could not be sent to ZooKeeper in time"));
+            } else {
+                send(own);
+            }
         }
-        unsent.remove();
-        if (isFull()) {
-            waiters.view.count();
-            refuse(own, tooLong(own));
-        } else if (own.state == State.NEW
-                && all.throttle.stalledFor(own.made)
-                        < client.context().requestTimeout().toNanos()) {
-            send(own);
-        } else {
-            refuse(own, new StoreUnavailableException("The claim could not be sent to ZooKeeper in time"));
-        }
-        return true;
     }
 
     private boolean isFull() {
-        return waiters.view.length() > Layout.MAX_CLAIMS;
+        return waiters.view.length > Layout.MAX_CLAIMS;
     }
 
     private void send(OwnClaim own) {
         Claim claim = own.claim;
-        Znodes znodes = client.znodes();
         boolean guess = !waiters.view.hasOwnClaims();
-        boolean createsDirectory = guess && !exists;
+        boolean creator = guess && !exists;
         guessing = guess;
-        all.throttle.sent();
-        uncontended = createsDirectory;
+        uncontended = creator;
+        inFlight++;
         OwnLease lease = all.lease();
         own.lease = lease;
-        own.ticket = waiters.view.nextTicket();
-        Op node = znodes.create(
-                path + "/" + ClaimName.prefix(claim, lease.number()),
-                new ClaimData(claim.weight(), false, 0, claim.label()).bytes(),
-                CreateMode.EPHEMERAL_SEQUENTIAL);
-        List<Op> ops = createsDirectory
-                ? List.of(
-                        znodes.create(
-                                path, new QueueData(claim.capacity(), claim.name()).bytes(), CreateMode.CONTAINER),
-                        node)
-                : List.of(node);
-        (createsDirectory ? lease.writeInBatch(ops) : lease.write(ops)).whenComplete((extension, failure) -> {
-            guessing &= !guess;
-            all.throttle.answered(failure == null);
-            if (failure == null) {
-                created(own, extension, createsDirectory);
-            } else {
-                notCreated(
-                        own, failure, createsDirectory, ops.get(ops.size() - 1).getPath());
-            }
-            all.throttle.schedule(this);
-        });
-        if (!createsDirectory) {
-            waiters.prepareForNewClaim();
+        String prefix = path + "/" + ClaimName.prefix(claim, lease.number);
+        byte[] data = new ClaimData(claim.weight(), false, 0, claim.label()).bytes();
+        Op node = client.znodes().create(prefix, data, CreateMode.EPHEMERAL_SEQUENTIAL);
+        (creator ? lease.batcher.add(List.of(createDirectory(claim), node)) : lease.write(List.of(node)))
+                .whenComplete((extension, failure) -> {
+                    guessing &= !guess;
+                    inFlight--;
+                    if (failure == null) {
+                        created(own, extension, creator);
+                    } else {
+                        notCreated(own, failure, creator, prefix);
+                    }
+                    sendWaiting();
+                });
+        if (!creator) {
+            waiters.view.claimSent(waiters.isEmpty());
         }
     }
 
-    private void created(OwnClaim own, OwnLease.Extension extension, boolean createsDirectory) {
-        String created = ((OpResult.CreateResult) extension.results().get(createsDirectory ? 1 : 0)).getPath();
+    private Op createDirectory(Claim claim) {
+        return client.znodes().create(path, new QueueData(claim.capacity(), claim.name()).bytes(), CreateMode.CONTAINER);
+    }
+
+    private void created(OwnClaim own, OwnLease.Extension extension, boolean creator) {
         exists = true;
-        own.node = ClaimName.parse(created.substring(created.lastIndexOf('/') + 1));
+        own.node = ClaimName.of(((OpResult.CreateResult) extension.results().get(creator ? 1 : 0)).getPath());
         own.czxid = extension.zxid();
-        if (!createsDirectory && isFull()) {
+        if (!creator && isFull()) {
             refuse(own, tooLong(own));
             return;
         }
         if (own.state == State.NEW) {
-            own.deadline = extension.sent() + client.context().lease().toNanos();
-            waiters.enter(own, createsDirectory);
+            own.deadline = extension.sent() + client.leaseNanos();
+            waiters.enter(own, creator);
         }
         own.creation.complete(extension.trust());
     }
 
-    private void notCreated(OwnClaim own, Throwable failure, boolean createsDirectory, String nodePath) {
-        String leasePath = requireNonNull(own.lease).path();
-        if (createsDirectory ? Failures.is(failure, Code.NODEEXISTS) : Failures.isMissing(failure, nodePath)) {
-            exists = createsDirectory;
+    private void notCreated(OwnClaim own, Throwable failure, boolean creator, String prefix) {
+        boolean wrongGuess = creator ? Failures.is(failure, Code.NODEEXISTS) : Failures.isMissing(failure, prefix);
+        if (wrongGuess || Failures.isMissing(failure, requireNonNull(own.lease).path)) {
+            exists = wrongGuess ? creator : exists;
+            own.lease = null;
             unsent.addFirst(own);
-        } else if (Failures.isMissing(failure, leasePath)) {
-            unsent.addFirst(own);
-        } else if (Failures.is(failure, Code.NOAUTH, Code.INVALIDACL, Code.NONODE, Code.QUOTAEXCEEDED)) {
-            refuse(own, failure);
+            return;
+        }
+        if (Failures.is(failure, Code.NOAUTH, Code.INVALIDACL, Code.NONODE, Code.QUOTAEXCEEDED)) {
+            own.lease = null;
         } else {
+            // The znode may have been created. It is withdrawn, and the engine makes a new claim.
             exists = true;
             uncontended = false;
-            own.maybeCreated = true;
-            own.state = own.state == State.NEW ? State.UNKNOWN : own.state;
-            own.creation.completeExceptionally(failure);
         }
+        refuse(own, failure);
     }
 
+    /** Ends a claim. The next {@link Claims#sweep} deletes its znode, if it has one. */
     private void refuse(OwnClaim own, Throwable why) {
         waiters.leave(own, State.ENDED);
         own.creation.completeExceptionally(why);
@@ -201,50 +188,48 @@ final class QueueDirectory {
                         + " has that many. Use fewer holders and waiters at once.");
     }
 
-    /** Finds out whether a creation whose reply was lost has happened, and if so notes the znode. */
-    CompletableFuture<?> locate(OwnClaim own) {
-        if (!own.maybeCreated) {
-            return completedFuture(null);
-        }
-        // The server drops the remaining requests of an old connection, so the creation cannot follow this write.
-        return client.readServerTime()
-                .thenCombine(client.znodes().children(path), (now, children) -> find(own, children))
-                .thenCompose(node -> node == null
-                        ? completedFuture(Optional.<Znode>empty())
-                        : client.znodes().read(path + "/" + node.text()).whenComplete((found, failure) -> {
-                            if (failure == null && found.isPresent()) {
-                                own.node = node;
-                                own.czxid = found.get().stat().getCzxid();
-                            }
-                        }))
-                .thenRun(() -> own.maybeCreated = false);
-    }
-
-    private static @Nullable ClaimName find(OwnClaim own, List<String> children) {
-        return ClaimName.parseAll(children).filter(own::owns).findAny().orElse(null);
-    }
-
-    /** Deletes the znode of a claim that has left the queue, if it has one or is about to. */
-    CompletableFuture<?> delete(OwnClaim own) {
-        return Futures.after(own.creation, failure -> locate(own).thenApply(done -> own.node != null))
-                .thenCompose(known -> known ? deleteKnown(own) : completedFuture(true));
-    }
-
-    private CompletableFuture<Boolean> deleteKnown(OwnClaim own) {
-        String node = own.path();
-        Znodes znodes = client.znodes();
-        if (!uncontended || claims > 1 || requireNonNull(own.lease).hasEnded()) {
-            return znodes.delete(node, Znodes.ANY_VERSION);
-        }
-        uncontended = false;
-        exists = false;
-        List<Op> both = List.of(Op.delete(node, Znodes.ANY_VERSION), Op.delete(path, Znodes.ANY_VERSION));
-        return Futures.after(requireNonNull(own.lease).writeInBatch(both), failure -> {
-            if (failure == null) {
+    /**
+     * Deletes the znode of a claim that has left the queue, if it has one or is about to.
+     *
+     * @param held whether the claim was granted, so that others now move up
+     */
+    CompletableFuture<?> delete(OwnClaim own, boolean held) {
+        return Futures.after(own.creation, failure -> {
+            if (own.lease == null) {
                 return completedFuture(true);
             }
-            exists = true;
-            return znodes.delete(node, Znodes.ANY_VERSION);
+            return own.node == null ? findAndDelete(own) : deleteKnown(own, held);
+        });
+    }
+
+    /** The server drops the remaining requests of an old connection, so a lost creation cannot follow the clock's write. */
+    private CompletableFuture<Boolean> findAndDelete(OwnClaim own) {
+        return client.readServerTime()
+                .thenCombine(client.znodes().children(path), (now, children) -> ClaimName.parseAll(children))
+                .thenCompose(names -> names.stream()
+                        .filter(own::owns)
+                        .findAny()
+                        .map(name -> client.znodes().delete(path + "/" + name.text()))
+                        .orElse(completedFuture(true)));
+    }
+
+    /** Deletes the directory too if nobody else has used it, and writes a {@link HeadHint} if the queue is long. */
+    private CompletableFuture<Boolean> deleteKnown(OwnClaim own, boolean held) {
+        Op node = Op.delete(own.path(), Znodes.ANY_VERSION);
+        Op hint = held && waiters.view.length >= Blockers.MIN_READS ? waiters.view.headHint() : null;
+        CompletableFuture<?> combined;
+        if (hint != null) {
+            combined = client.znodes().write(List.of(node, hint));
+        } else if (uncontended && claims == 1 && !own.hasLostLease()) {
+            uncontended = false;
+            exists = false;
+            combined = requireNonNull(own.lease).batcher.add(List.of(node, Op.delete(path, Znodes.ANY_VERSION)));
+        } else {
+            return client.znodes().delete(node.getPath());
+        }
+        return Futures.after(combined, failure -> {
+            exists |= failure != null;
+            return failure == null ? completedFuture(true) : client.znodes().delete(node.getPath());
         });
     }
 }

@@ -4,20 +4,21 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.baton.zookeeper.internal.client.Znodes;
+import dev.baton.zookeeper.internal.client.Znodes.Directory;
 import dev.baton.zookeeper.internal.format.ClaimData;
 import dev.baton.zookeeper.internal.format.ClaimName;
+import dev.baton.zookeeper.internal.format.HeadHint;
+import dev.baton.zookeeper.internal.format.Layout;
 import dev.baton.zookeeper.internal.format.Znode;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Set;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
+import org.apache.zookeeper.Op;
 import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * What this client knows about the queue of one name. No claim can get ahead of an earlier one, and weights only go down.
  * So a listing that was taken after a claim was created, however old it is, shows at least the weight ahead of it now.
  *
- * <p>A claim needs no listing at all if its sequence number directly follows that of a claim which the view covers.
+ * <p>Replies come in the order of the requests, so a listing covers the claims whose creation was answered before it. A
+ * claim needs no listing at all if its sequence number directly follows that of a claim which is covered.
  */
 final class QueueView {
     static final int UNKNOWN = 0;
@@ -55,16 +57,18 @@ final class QueueView {
         }
     }
 
+    final String path;
+    /** The capacity of the directory, or {@link #UNKNOWN}. */
+    int capacity = UNKNOWN;
+    /** Roughly how many claims the name has. */
+    int length;
+
     private final Znodes znodes;
-    private final String path;
-    private final Predicate<ClaimName> ended;
     private final Waiters waiters;
     private final TreeMap<Long, Entry> entries = new TreeMap<>();
-    private int ownClaims;
-    private int capacity = UNKNOWN;
-    private int length;
-    private long tickets;
-    private long listedTicket;
+    private final Map<OwnClaim, Entry> ownEntries = new HashMap<>(2);
+    private long directoryZxid;
+    private int claimsSent;
     private boolean listing;
     private CompletableFuture<?> counting = completedFuture(null);
 
@@ -78,35 +82,14 @@ final class QueueView {
 
     private long summedUpTo = NONE;
 
-    /** @param ended tells whether a claim is this client's, and only waits for its znode to be deleted */
-    QueueView(Znodes znodes, String path, Predicate<ClaimName> ended, Waiters waiters) {
+    QueueView(Znodes znodes, String path, Waiters waiters) {
         this.znodes = znodes;
         this.path = path;
-        this.ended = ended;
         this.waiters = waiters;
     }
 
-    /** Returns a number that tells which listings were requested after this call. */
-    long nextTicket() {
-        return ++tickets;
-    }
-
     boolean hasOwnClaims() {
-        return ownClaims > 0;
-    }
-
-    int capacity() {
-        return capacity;
-    }
-
-    /** Returns roughly how many claims the name has. */
-    int length() {
-        return length;
-    }
-
-    /** Tells whether a listing is so cheap that it is worth requesting before it is known to be needed. */
-    boolean isShort() {
-        return length < SHORT;
+        return !ownEntries.isEmpty();
     }
 
     String pathOf(Entry entry) {
@@ -116,46 +99,44 @@ final class QueueView {
     /** @param creator whether the claim created the directory */
     void add(OwnClaim own, boolean creator) {
         long position = own.position();
-        if (creator) {
-            entries.values().removeIf(entry -> entry.own == null);
-            capacity = own.claim.capacity();
-            listedTicket = own.ticket;
-            completeUpTo = position;
-            length = 0;
-        } else if (ownClaims == 0 || !Objects.equals(lease, own.lease)) {
-            // Nothing is sure to have kept the directory in existence, so this may be another one.
-            capacity = ownClaims == 0 ? UNKNOWN : capacity;
-            completeUpTo = NONE;
-        } else if (position == completeUpTo + 1 && !own.node().overflowed()) {
-            completeUpTo = position;
-            own.ticket = listedTicket;
-        }
-        lease = own.lease;
-        if (ownClaims == 0 || creator || position < summedUpTo) {
-            forgetSum();
-        }
         // A position is taken twice only if someone has deleted the directory with its claims.
         Entry displaced = entries.get(position);
         if (displaced != null && displaced.own != null) {
             waiters.lose(displaced.own);
         }
-        entries.put(position, new Entry(own.node(), position, own));
-        ownClaims++;
+        if (creator) {
+            entries.values().removeIf(entry -> entry.own == null);
+            capacity = own.claim.capacity();
+            directoryZxid = own.czxid;
+            completeUpTo = position;
+            length = 0;
+        } else if (!hasOwnClaims() || !Objects.equals(lease, own.lease) || position <= completeUpTo) {
+            // Nothing is sure to have kept the directory in existence, so this may be another one.
+            capacity = hasOwnClaims() ? capacity : UNKNOWN;
+            completeUpTo = NONE;
+        } else if (position == completeUpTo + 1 && !own.node().overflowed()) {
+            completeUpTo = position;
+        }
+        lease = own.lease;
+        if (!hasOwnClaims() || creator || position < summedUpTo) {
+            forgetSum();
+        }
+        Entry entry = new Entry(own.node(), position, own);
+        entries.put(position, entry);
+        ownEntries.put(own, entry);
         length++;
     }
 
-    void remove(OwnClaim own) {
-        Entry entry = entries.get(own.position());
-        if (entry != null) {
-            update(entry, null);
-        }
-        ownClaims--;
+    /** @param znodeStays whether the claim may still have a holder, so that only a new listing shows what is ahead */
+    void remove(OwnClaim own, boolean znodeStays) {
+        update(requireNonNull(ownEntries.remove(own)), null);
+        completeUpTo = znodeStays ? NONE : completeUpTo;
     }
 
     /** Records that one of this client's claims has become lighter. */
     void reweigh(OwnClaim own) {
         if (own.isQueued()) {
-            setWeight(requireNonNull(entries.get(own.position())), own.claim.weight());
+            setWeight(requireNonNull(ownEntries.get(own)), own.claim.weight());
         }
     }
 
@@ -185,11 +166,12 @@ final class QueueView {
 
     /** Tells whether the view shows all that is ahead of the claim. */
     boolean covers(OwnClaim own) {
-        return own.ticket <= listedTicket;
+        return own.position() <= completeUpTo;
     }
 
-    NavigableMap<Long, Entry> ahead(OwnClaim own) {
-        return entries.headMap(own.position(), false);
+    /** Returns the claims ahead of this one, the nearest first. */
+    Collection<Entry> ahead(OwnClaim own) {
+        return entries.headMap(own.position(), false).descendingMap().values();
     }
 
     boolean fits(OwnClaim own) {
@@ -227,9 +209,33 @@ final class QueueView {
         return null;
     }
 
-    /** Keeps {@link #length} roughly current while claims join without a listing. */
-    void countOccasionally() {
-        if (tickets % SHORT == 0) {
+    /** Returns a write that tells other clients where the queue now starts, or null if the view cannot tell. */
+    @Nullable
+    Op headHint() {
+        if (completeUpTo == NONE) {
+            return null;
+        }
+        long head = Math.min(completeUpTo + 1, entries.isEmpty() ? Long.MAX_VALUE : entries.firstKey());
+        return Op.setData(Layout.bucketOf(path), new HeadHint(path, directoryZxid).bytes(head), Znodes.ANY_VERSION);
+    }
+
+    /** Drops the claims of other clients that have left according to the hint in this bucket. */
+    void applyHeadHint(@Nullable Znode bucket) {
+        long head = new HeadHint(path, directoryZxid).positionIn(bucket);
+        entries.headMap(head).values().stream()
+                .filter(entry -> entry.own == null)
+                .toList()
+                .forEach(entry -> update(entry, null));
+    }
+
+    /**
+     * Called when a claim has been sent. If it will need a listing, and that is cheap, this requests it without waiting for
+     * the claim's answer. Otherwise it keeps {@link #length} roughly current.
+     */
+    void claimSent(boolean firstWaiter) {
+        if (firstWaiter && length < SHORT) {
+            list();
+        } else if (++claimsSent % SHORT == 0) {
             count();
         }
     }
@@ -238,13 +244,9 @@ final class QueueView {
     CompletableFuture<?> count() {
         if (counting.isDone()) {
             counting = znodes.stat(path, null)
-                    .thenAccept(stat -> counted(stat.map(Stat::getNumChildren).orElse(0)));
+                    .thenAccept(stat -> length = stat.map(Stat::getNumChildren).orElse(0));
         }
         return counting;
-    }
-
-    void counted(int claims) {
-        length = claims;
     }
 
     /** Lists the queue, unless a listing is in flight. Either way, {@link Waiters#advance} is called afterwards. */
@@ -253,75 +255,56 @@ final class QueueView {
             return;
         }
         listing = true;
-        long ticket = tickets;
         znodes.readDirectory(path)
                 .thenCompose(directory -> {
-                    List<String> children =
-                            directory.map(Znodes.Directory::children).orElse(List.of());
-                    int listed = directory.map(found -> found.data().capacity()).orElse(UNKNOWN);
-                    return positions(children)
-                            .thenAccept(positions -> applyListing(ticket, listed, children, positions));
+                    List<Entry> covered = List.copyOf(ownEntries.values());
+                    return positions(directory.map(Directory::claims).orElse(List.of()))
+                            .thenAccept(positions -> applyListing(directory, positions, covered));
                 })
                 .whenComplete((done, failure) -> {
                     listing = false;
-                    if (failure == null) {
-                        waiters.advance();
-                    } else {
-                        waiters.fail(failure);
-                    }
+                    waiters.afterRead(failure);
                 });
     }
 
-    /** Includes this client's own znodes, because a claim whose creation was not answered may still be in the queue. */
-    private CompletableFuture<Map<Long, ClaimName>> positions(List<String> children) {
-        Map<Long, ClaimName> positions = new HashMap<>();
-        Map<String, ClaimName> overflowed = new HashMap<>();
-        ClaimName.parseAll(children).filter(ended.negate()).forEach(node -> {
-            if (node.overflowed()) {
-                overflowed.put(path + "/" + node.text(), node);
-            } else {
-                positions.put(node.position(0), node);
-            }
-        });
-        return znodes.readAll(List.copyOf(overflowed.keySet())).thenApply(found -> {
+    /** Once a directory's counter has run out, the positions of further claims take a second read. */
+    private CompletableFuture<Map<Long, ClaimName>> positions(List<ClaimName> claims) {
+        List<String> overflowed = claims.stream()
+                .filter(ClaimName::overflowed)
+                .map(node -> path + "/" + node.text())
+                .toList();
+        return znodes.readAll(overflowed).thenApply(found -> {
+            Map<Long, ClaimName> positions = new HashMap<>(2 * claims.size());
+            claims.stream().filter(node -> !node.overflowed()).forEach(node -> positions.put(node.position(0), node));
             found.forEach((at, znode) -> {
-                ClaimName node = requireNonNull(overflowed.get(at));
+                ClaimName node = ClaimName.of(at);
                 positions.put(node.position(znode.stat().getCzxid()), node);
             });
             return positions;
         });
     }
 
-    private void applyListing(long ticket, int listedCapacity, List<String> children, Map<Long, ClaimName> positions) {
-        if (ticket < listedTicket) {
-            return;
-        }
-        forgetSum();
-        Set<String> present = new HashSet<>(children);
-        List<OwnClaim> vanished = new ArrayList<>();
-        long lastOwn = NONE;
-        for (Entry entry : List.copyOf(entries.values())) {
-            OwnClaim own = entry.own;
-            if (own == null && !entry.node.equals(positions.get(entry.position))) {
-                entries.remove(entry.position);
-            } else if (own != null && own.ticket <= ticket && isAmong(own, present)) {
-                lastOwn = entry.position;
-            } else if (own != null && own.ticket <= ticket) {
-                vanished.add(own);
+    /** Keeps nothing of what is behind this client's last claim, because a later claim needs a new listing anyway. */
+    private void applyListing(Optional<Directory> directory, Map<Long, ClaimName> positions, List<Entry> covered) {
+        long last = NONE;
+        for (Entry entry : covered) {
+            OwnClaim own = requireNonNull(entry.own);
+            if (own.isQueued() && !own.hasLostLease() && entry.node.equals(positions.get(entry.position))) {
+                last = Math.max(last, entry.position);
+            } else if (own.isQueued()) {
+                waiters.lose(own);
             }
         }
-        vanished.forEach(waiters::lose);
-        positions.forEach(
-                (position, node) -> entries.computeIfAbsent(position, free -> new Entry(node, position, null)));
+        completeUpTo = last;
+        entries.values().removeIf(entry -> entry.own == null && !entry.node.equals(positions.get(entry.position)));
+        positions.forEach((position, node) -> {
+            if (position < completeUpTo && !waiters.isBeingDeleted.test(node)) {
+                entries.putIfAbsent(position, new Entry(node, position, null));
+            }
+        });
         forgetSum();
-        capacity = listedCapacity;
-        length = children.size();
-        listedTicket = ticket;
-        completeUpTo = lastOwn;
-    }
-
-    private static boolean isAmong(OwnClaim own, Set<String> children) {
-        return children.contains(own.node().text())
-                && !requireNonNull(own.lease).hasEnded();
+        capacity = directory.map(found -> found.data().capacity()).orElse(UNKNOWN);
+        directoryZxid = directory.map(Directory::zxid).orElse(0L);
+        length = directory.map(Directory::length).orElse(0);
     }
 }

@@ -31,9 +31,9 @@ record Renewals(Client client, Claims claims) {
             if (own != null && isLive(own)) {
                 live.add(claim.id());
                 toRead.add(own.path());
-                toRead.add(own.directory.path());
-            }
-        }
+                toRead.add(own.directory.path);
+ }
+ }
         CompletableFuture<OwnLease.Extension> extension =
                 live.isEmpty() ? new CompletableFuture<>() : claims.lease().write(List.of());
         CompletableFuture<Map<String, Znode>> nodes = client.znodes().readAll(List.copyOf(toRead));
@@ -41,10 +41,10 @@ record Renewals(Client client, Claims claims) {
         for (Claim claim : batch) {
             OwnClaim own = claims.get(claim.id());
 
-            if (own == null) {
+            if (own != null && own.state == State.NEW) {
+                answers.add(Futures.after(own.creation, failure -> renewOne(claim)));
+            } else if (own == null || !live.contains(claim.id())) {
                 answers.add(completedFuture(GONE));
-            } else if (!live.contains(claim.id())) {
-                answers.add(locateFirst(own, claim));
             } else {
                 // Replies come in order, so the extension has ended when the reads have.
                 answers.add(nodes.thenCompose(found -> isLive(own)
@@ -56,47 +56,27 @@ record Renewals(Client client, Claims claims) {
     }
 
     private static boolean isLive(OwnClaim own) {
-        return own.isQueued() && own.lease != null && !own.lease.hasEnded() && System.nanoTime() - own.deadline < 0;
-    }
+        return own.isQueued() && !own.hasLostLease() && !own.hasExpired(System.nanoTime());
+ }
 
-    /** Renews a claim that is not known to be in its queue, after finding out whether it is. */
-    private CompletableFuture<Answer> locateFirst(OwnClaim own, Claim claim) {
-        if (own.state == State.NEW) {
-            return Futures.after(own.creation, failure -> renewOne(claim));
-        }
-        if (own.state != State.UNKNOWN) {
-            return completedFuture(GONE);
-        }
-        return own.directory.locate(own).thenCompose(located -> {
-            Waiters waiters = own.directory.waiters;
-            if (own.state == State.UNKNOWN && own.node == null) {
-                claims.end(own);
-            } else if (own.state == State.UNKNOWN) {
-                own.ticket = waiters.view.nextTicket();
-                waiters.enter(own, false);
-            }
-            return renewOne(claim);
-        });
-    }
-
-    private CompletableFuture<Answer> renewOne(Claim claim) {
+ private CompletableFuture<Answer> renewOne(Claim claim) {
         return renew(List.of(claim)).get(0);
     }
 
     private CompletableFuture<Answer> renewed(
             OwnClaim own, Claim claim, OwnLease.Extension extension, Map<String, Znode> nodes) {
         Znode found = nodes.get(own.path());
-        Znode directory = nodes.get(own.directory.path());
+        Znode directory = nodes.get(own.directory.path);
         if (found == null || directory == null) {
             claims.end(own);
             return completedFuture(GONE);
         }
-        own.directory.waiters.view.counted(directory.stat().getNumChildren());
+        own.directory.waiters.view.length = directory.stat().getNumChildren();
         ClaimData stored = ClaimData.of(found);
         if (stored.revoked()) {
             return completedFuture(new Answer.Revoked());
         }
-        own.deadline = extension.sent() + client.context().lease().toNanos();
+        own.deadline = extension.sent() + client.leaseNanos();
         ClaimData wanted =
                 new ClaimData(Math.min(stored.weight(), claim.weight()), false, own.grantedAt, claim.label());
         if (wanted.equals(stored)) {

@@ -38,7 +38,7 @@ public final class SessionBudget {
     /** Reserves room for the claim's znode, and tells whether there was any. */
     boolean reserve(OwnClaim own) {
         int bytes = overhead
-                + own.directory.path().getBytes(UTF_8).length
+                + own.directory.path.getBytes(UTF_8).length
                 + own.claim.id().length();
         if (used.addAndGet(bytes) > MAX_BYTES) {
             used.addAndGet(-bytes);

@@ -5,9 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.baton.StoreUnavailableException;
 import dev.baton.zookeeper.internal.client.Client;
 import dev.baton.zookeeper.internal.client.Futures;
-import dev.baton.zookeeper.internal.client.Znodes;
 import dev.baton.zookeeper.internal.format.ClaimName;
-import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 
@@ -21,7 +19,7 @@ record StaleDirectories(Client client, PeerLeases peers) {
      * @param since when the refused claim was made, by {@link System#nanoTime}
      */
     CompletableFuture<OptionalInt> clear(String path, long since) {
-        if (System.nanoTime() - since > client.context().requestTimeout().toNanos()) {
+        if (client.hasTimedOut(since)) {
             return CompletableFuture.failedFuture(new StoreUnavailableException("The znode " + path
                     + " is left from claims of another capacity, and could not be deleted in time"));
         }
@@ -30,14 +28,13 @@ record StaleDirectories(Client client, PeerLeases peers) {
                 return completedFuture(OptionalInt.empty());
             }
             int capacity = found.get().data().capacity();
-            List<ClaimName> claims = ClaimName.parseAll(found.get().children()).toList();
-            return Futures.each(
-                            claims,
+            
+            return Futures.each(found.get().claims(),
                             node -> keepIfAlive(path, node).thenApply(alive -> alive && node.capacity() == capacity))
                     .thenCompose(all -> all.contains(true)
                             ? completedFuture(OptionalInt.of(capacity))
                             : client.znodes()
-                                    .delete(path, Znodes.ANY_VERSION)
+                                    .delete(path)
                                     .thenCompose(
                                             gone -> gone ? completedFuture(OptionalInt.empty()) : clear(path, since)));
         });
@@ -48,7 +45,7 @@ record StaleDirectories(Client client, PeerLeases peers) {
                 .thenCompose(alive -> alive
                         ? completedFuture(true)
                         : client.znodes()
-                                .delete(path + "/" + node.text(), Znodes.ANY_VERSION)
+                                .delete(path + "/" + node.text())
                                 .thenApply(gone -> false));
     }
 }

@@ -1,6 +1,6 @@
 package dev.baton.zookeeper.internal.queue;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.baton.spi.Answer;
 import dev.baton.zookeeper.internal.client.Client;
@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +25,11 @@ final class Waiters {
     /** A notification is only a hint, so the first waiter reads its blockers again whenever it is renewed. */
     private static final Duration FIRST_WAITERS_RECHECK = Duration.ofSeconds(3);
 
-    private final Client client;
     final QueueView view;
+    /** Tells whether a znode is one of this client's that has left its queue. */
+    final Predicate<ClaimName> isBeingDeleted;
+
+    private final Client client;
     private final Blockers blockers;
     private final TreeMap<Long, OwnClaim> waiting = new TreeMap<>();
     /** The claims whose {@link OwnClaim#decision} may still be open. */
@@ -34,37 +37,37 @@ final class Waiters {
 
     private boolean advancing;
     private boolean changed;
+    /** Whether the first waiter was known to be blocked after the last change. */
+    private boolean blocked;
 
-    Waiters(Client client, String path, Predicate<ClaimName> ended, PeerLeases peers) {
+    Waiters(Client client, String path, Predicate<ClaimName> isBeingDeleted, PeerLeases peers) {
         this.client = client;
-        this.view = new QueueView(client.znodes(), path, ended, this);
+        this.isBeingDeleted = isBeingDeleted;
+ this.view = new QueueView(client.znodes(), path, this);
         this.blockers = new Blockers(client, view, peers, this);
     }
 
-    /** Starts the read that a new claim will need, without waiting until its znode has been created. */
-    void prepareForNewClaim() {
-        if (waiting.isEmpty() && view.isShort()) {
-            view.list();
-        } else {
-            view.countOccasionally();
-        }
-    }
+    boolean isEmpty() {
+ return waiting.isEmpty();
+ }
 
     /** Adds a claim whose znode exists. */
     void enter(OwnClaim own, boolean creator) {
         own.state = State.WAITING;
         waiting.put(own.position(), own);
         view.add(own, creator);
+ blocked &= !isFirst(own);
     }
 
     /** Takes a claim out of the queue. Its successors in this client need not wait until its znode is deleted. */
     void leave(OwnClaim own, State next) {
-        State was = own.state;
+        
         boolean queued = own.isQueued();
-        own.state = was == State.ENDED ? was : next;
+        own.state = own.state == State.ENDED ? State.ENDED : next;
         if (queued) {
             waiting.remove(own.position(), own);
-            view.remove(own);
+            view.remove(own, next == State.LOST);
+ blocked = false;
         }
         decide(own);
     }
@@ -77,10 +80,10 @@ final class Waiters {
 
     /** Tells how a claim stands, as soon as that is known. */
     CompletableFuture<Answer> ask(OwnClaim own, Duration trust) {
-        if (own.state != State.WAITING) {
-            return CompletableFuture.completedFuture(answer(own, trust));
-        }
-        if (own.waited && own.position() == waiting.firstKey()) {
+        if (own.state != State.WAITING || (own.queue && blocked && !isFirst(own))) {
+ return completedFuture(answer(own, trust));
+ }
+        if (own.waited && isFirst(own)) {
             blockers.forgetWhatWasRead();
         }
         if (own.decision == null) {
@@ -92,22 +95,26 @@ final class Waiters {
         return answer;
     }
 
-    private Answer answer(OwnClaim own, Duration trust) {
+    private boolean isFirst(OwnClaim own) {
+ return own.position() == waiting.firstKey();
+ }
+
+ private Answer answer(OwnClaim own, Duration trust) {
         if (own.state == State.GRANTED) {
             return new Answer.Granted(own.czxid, trust, waitingBehind(own));
         }
         if (own.state != State.WAITING) {
             return new Answer.Gone();
         }
-        if (own.claim.capacity() != view.capacity()) {
-            return new Answer.Mismatch(view.capacity());
+        if (own.claim.capacity() != view.capacity) {
+            return new Answer.Mismatch(view.capacity);
         }
         if (!own.queue) {
             return new Answer.Busy(Duration.ZERO, view.holder());
         }
         own.waited = true;
         Duration recheck = blockers.recheck();
-        boolean next = own.position() == waiting.firstKey() && recheck.compareTo(FIRST_WAITERS_RECHECK) > 0;
+        boolean next = isFirst(own) && recheck.compareTo(FIRST_WAITERS_RECHECK) > 0;
         return new Answer.Waiting(trust, next ? FIRST_WAITERS_RECHECK : recheck, TERM, view.holder());
     }
 
@@ -126,7 +133,9 @@ final class Waiters {
         try {
             while (changed) {
                 changed = false;
-                if (grantWhatFits()) {
+                blocked = false;
+ blocked = grantWhatFits();
+ if (blocked) {
                     takeAsking().forEach(Waiters::decide);
                 }
             }
@@ -139,12 +148,12 @@ final class Waiters {
     private boolean grantWhatFits() {
         while (!waiting.isEmpty()) {
             OwnClaim first = waiting.firstEntry().getValue();
-            if (requireNonNull(first.lease).hasEnded()) {
+            if (first.hasLostLease()) {
                 lose(first);
             } else if (!view.covers(first)) {
                 view.list();
                 return false;
-            } else if (first.claim.capacity() != view.capacity()) {
+            } else if (first.claim.capacity() != view.capacity) {
                 decide(first);
                 if (first.isQueued()) {
                     lose(first);
@@ -172,7 +181,7 @@ final class Waiters {
     /** Tells the engine of a grant at once. It tells it again if a fresh count shows more waiters than the view knew. */
     private void announce(OwnClaim own) {
         int known = waitingBehind(own);
-        Consumer<Integer> tell = count -> client.monitor()
+        IntConsumer tell = count -> client.monitor()
                 .outside(() -> client.context().listener().granted(own.claim.id(), own.czxid, TERM, count));
         tell.accept(known);
         if (own.claim.weight() == own.claim.capacity()) {
@@ -186,8 +195,8 @@ final class Waiters {
 
     /** Without a listing it is not known which of the other claims share the name with a granted one, and which wait. */
     private int waitingBehind(OwnClaim granted) {
-        if (granted.claim.weight() == granted.claim.capacity() || view.length() <= 1) {
-            return Math.max(waiting.size(), view.length() - 1);
+        if (granted.claim.weight() == granted.claim.capacity() || view.length <= 1) {
+            return Math.max(waiting.size(), view.length - 1);
         }
         return waiting.isEmpty() ? Answer.UNKNOWN : waiting.size();
     }
@@ -197,7 +206,7 @@ final class Waiters {
      * never stand still long enough for a full check. It does nothing if the first waiter may fit.
      */
     void answerWaiters() {
-        if (view.capacity() != QueueView.UNKNOWN
+        if (view.capacity != QueueView.UNKNOWN
                 && !waiting.isEmpty()
                 && !view.fits(waiting.firstEntry().getValue())) {
             for (OwnClaim own : takeAsking()) {
@@ -210,8 +219,13 @@ final class Waiters {
         }
     }
 
-    /** Passes on the failure of a read. The next renewal tries again. */
-    void fail(Throwable failure) {
+    /** Goes on after a read. If it has failed, so do the open questions, and the next renewal tries again. */
+    void afterRead(@Nullable Throwable failure) {
+        if (failure == null) {
+            advance();
+            return;
+        }
+        blocked = false;
         for (OwnClaim own : takeAsking()) {
             CompletableFuture<Void> decision = takeDecision(own);
             if (decision != null) {
