@@ -89,6 +89,9 @@ public final class CellRestorer {
             checkAllOnceFor(cell.remembersSince());
             return calls.send(
                     () -> cells.compareAndSet(key, cell.value(), entry.value(), entry.expires() ? left : null));
+        } else if (!entry.expires()) {
+            // A newer value has replaced this one for good. A cooldown that starts during the pause is taken back instead.
+            entries.remove(key, entry);
         }
         return CompletableFuture.completedFuture(cell);
     }

@@ -6,6 +6,7 @@ import dev.baton.internal.claims.LockSpec;
 import dev.baton.internal.engine.Engine;
 import dev.baton.internal.runtime.ClientIdentity;
 import dev.baton.internal.runtime.Futures;
+import dev.baton.internal.runtime.Scheduler;
 import dev.baton.support.AsyncLogger;
 import dev.baton.support.Durations;
 import dev.baton.support.Names;
@@ -109,10 +110,14 @@ final class DefaultCandidacy implements Candidacy {
 
     /** This must not block, because an outage ends all terms at once and each would take up a thread. */
     private void finish(Term over, long pauseNanos) {
-        Runnable done = () -> engine.scheduler().alert(() -> over.released.complete(null));
-        over.hold.closeAsync().whenComplete((released, lost) -> done.run());
-        engine.scheduler().schedule(engine.settings().requestTimeout().toNanos(), done);
-        over.released.thenRun(() -> engine.scheduler().schedule(pauseNanos, this::join));
+        Scheduler scheduler = engine.scheduler();
+        long limit = engine.settings().requestTimeout().toNanos();
+        Futures.runWhenDone(scheduler, scheduler::alert, over.hold.closeAsync(), limit, () -> {
+            if (!stopped) {
+                scheduler.schedule(pauseNanos, this::join);
+            }
+            over.released.complete(null);
+        });
     }
 
     @Override

@@ -161,8 +161,8 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
             CompletableFuture<Hold> decided = claim != null && claim.isDone() ? claim : null;
             return send(() -> restorer.read(key())).thenCompose(cell -> {
                 int capacity = capacityIn(cell);
-                if (capacity != claimedFor) {
-                    withdraw();
+                if (capacity != claimedFor || isLost(decided)) {
+ withdraw();
                 } else if (decided != null) {
                     return decided.thenApply(Optional::of).exceptionallyCompose(this::retryIfPermitsAreFree);
                 }
@@ -179,6 +179,11 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
                 return Stages.againAfter(
                         wait.sleep(claim == null ? Math.min(waitLeft(), POLL_INTERVAL) : POLL_INTERVAL));
             });
+        }
+
+        /** Reading the capacity can take as long as an outage, which a hold may not survive. */
+        private static boolean isLost(@Nullable CompletableFuture<Hold> decided) {
+            return decided != null && !decided.isCompletedExceptionally() && !decided.join().isValid();
         }
 
         private void claim(Duration limit) {

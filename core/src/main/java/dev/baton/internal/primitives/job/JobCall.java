@@ -150,8 +150,14 @@ final class JobCall {
         Duration limit = Duration.ofMillis(Math.min(10L * busyAttempts * busyAttempts, POLL_INTERVAL.toMillis()));
         return runner.acquire(wait, limit).thenCompose(hold -> {
             Instant now = cell.now().plusNanos(engine.scheduler().now().since(read));
-            return Stages.andFinally(Futures.start(() -> recordAndRun(hold, cell, now)), () -> runner.release(hold));
+            return Stages.andFinally(Futures.start(() -> recordAndRun(hold, cell, now)), () -> release(hold));
         });
+    }
+
+    /** {@link #runBody} reports a hold that was lost while the body ran. A loss after the body has done no harm. */
+    private CompletableFuture<Void> release(Hold hold) {
+        return runner.release(hold).exceptionallyCompose(error -> bodyStarted && Futures.unwrap(error) instanceof LockLostException
+                ? CompletableFuture.completedFuture(null) : CompletableFuture.failedFuture(error));
     }
 
     /** The cell may have changed since it was read, and then the write fails and returns the current value. */
