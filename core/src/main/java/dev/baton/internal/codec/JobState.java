@@ -18,9 +18,10 @@ public record JobState(long tick, long started, Owner runner, long token, Outcom
     private static final long DAY = TimeUnit.DAYS.toMillis(1);
 
     public static @Nullable JobState read(@Nullable String value) {
-        if (value == null) {
-            return null;
-        }
+        return value == null ? null : parse(value);
+ }
+
+ public static JobState parse(String value) {
         Fields fields = new Fields(value);
         return new JobState(
                 fields.number("tick"),
@@ -40,8 +41,8 @@ public record JobState(long tick, long started, Owner runner, long token, Outcom
     }
 
     /**
-     * Returns the tick that later ones must follow. Release 0.1.0 accepted ticks far in the future, which would silence the
-     * job. No wrong time zone explains more than a day, so such a run counts from its start.
+     * Returns the tick that later ones must follow. Release 0.1.0 accepted ticks far in the future, which would stop the
+     * job from running. No wrong time zone explains more than a day, so such a run counts from its start.
      */
     public long plausibleTick() {
         return tick - started > DAY ? started : tick;

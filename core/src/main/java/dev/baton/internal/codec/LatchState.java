@@ -18,9 +18,10 @@ public record LatchState(String generation, int count, int remaining, long writt
     private static final int MAX_CLIENTS = 10_000;
 
     public static @Nullable LatchState read(@Nullable String value) {
-        if (value == null) {
-            return null;
-        }
+        return value == null ? null : parse(value);
+ }
+
+ public static LatchState parse(String value) {
         Fields fields = new Fields(value);
         return new LatchState(
                 fields.text("g"),

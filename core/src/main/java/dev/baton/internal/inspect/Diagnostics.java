@@ -31,26 +31,21 @@ final class Diagnostics {
                 ahead = Duration.between(Instant.ofEpochMilli(sent.wallMillis()).plusNanos(took / 2), storeTime);
             }
         }
-        List<Finding> findings = new ArrayList<>();
-        findings.addAll(location(engine.calls().once(engine.store()::status)));
+        StoreStatus status = engine.calls().once(engine.store()::status);
+        List<Finding> findings = new ArrayList<>(List.of(Finding.ok("location", status.location())));
+        if (!status.pausedFor().isZero()) {
+            findings.add(Finding.warning(
+                    "pause",
+                    "the store grants no locks for at least another " + Durations.format(status.pausedFor()),
+                    "Wait. A store that is new, or may have lost data, pauses until all earlier holds have run out."));
+        }
         findings.add(roundTrip(roundTrip, engine.settings()));
         findings.add(clock(ahead));
         findings.addAll(engine.calls().once(engine.store()::diagnose));
         return List.copyOf(findings);
     }
 
-    private static List<Finding> location(StoreStatus status) {
-        Finding location = Finding.ok("location", status.location());
-        if (status.pausedFor().isZero()) {
-            return List.of(location);
-        }
-        return List.of(
-                location,
-                Finding.warning(
-                        "pause",
-                        "the store grants no locks for at least another " + Durations.format(status.pausedFor()),
-                        "Wait. A store that is new, or may have lost data, pauses until all earlier holds have run out."));
-    }
+    
 
     private static Finding roundTrip(long nanos, Settings settings) {
         String detail = String.format(Locale.ROOT, "%.2f ms, the best of %d", nanos / 1e6, SAMPLES);

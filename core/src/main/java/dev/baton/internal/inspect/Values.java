@@ -17,6 +17,7 @@ import dev.baton.spi.StoredClaim;
 import dev.baton.support.Durations;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -54,16 +55,10 @@ final class Values {
             implements NameInfo {}
 
     static LockInfo lock(String name, List<StoredClaim> queue) {
-        return new LockValue(
-                name,
-                queue.stream()
-                        .filter(stored -> stored.grant() != 0)
-                        .map(Values::claim)
-                        .toList(),
-                queue.stream()
-                        .filter(stored -> stored.grant() == 0)
-                        .map(Values::claim)
-                        .toList());
+        List<ClaimInfo> holders = new ArrayList<>();
+        List<ClaimInfo> waiters = new ArrayList<>();
+        queue.forEach(stored -> (stored.grant() == 0 ? waiters : holders).add(claim(stored)));
+        return new LockValue(name, List.copyOf(holders), List.copyOf(waiters));
     }
 
     private static ClaimInfo claim(StoredClaim stored) {

@@ -4,12 +4,12 @@ import dev.baton.internal.runtime.Scheduler;
 import dev.baton.internal.runtime.StoreCalls;
 import dev.baton.spi.Cell;
 import dev.baton.spi.Cells;
+import dev.baton.support.PeriodicTask;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 
@@ -39,13 +39,14 @@ public final class CellRestorer {
     private final StoreCalls calls;
     private final Scheduler scheduler;
     private final Map<String, Entry> entries = RecentValues.upTo(MAX_CELLS);
-    private final AtomicBoolean checking = new AtomicBoolean();
+    private final PeriodicTask checks;
     private final AtomicLong lastLoss = new AtomicLong();
 
     public CellRestorer(Cells cells, StoreCalls calls, Scheduler scheduler) {
         this.cells = cells;
         this.calls = calls;
         this.scheduler = scheduler;
+ this.checks = new PeriodicTask(scheduler::schedule, () -> !entries.isEmpty(), CHECK_INTERVAL::toNanos, this::check);
     }
 
     /** Remembers a cell that this client has just written. The parameters are those of {@link Entry}. */
@@ -56,7 +57,7 @@ public final class CellRestorer {
             return;
         }
         entries.put(written.key(), new Entry(value, written.now(), until, expires, replaces));
-        scheduleCheck();
+ checks.start();
     }
 
     public void forget(String key) {
@@ -86,7 +87,7 @@ public final class CellRestorer {
             entries.replace(
                     key, entry, new Entry(entry.value(), cell.now(), entry.until(), entry.expires(), entry.replaces()));
         } else if (cell.value() == null || entry.replaces().test(cell.value())) {
-            checkAllOnceFor(cell.remembersSince());
+            checkAllAfterLoss(cell.remembersSince());
             return calls.send(
                     () -> cells.compareAndSet(key, cell.value(), entry.value(), entry.expires() ? left : null));
         } else if (!entry.expires()) {
@@ -96,30 +97,20 @@ public final class CellRestorer {
         return CompletableFuture.completedFuture(cell);
     }
 
-    private void checkAllOnceFor(Instant loss) {
+    private void checkAllAfterLoss(Instant loss) {
         long previous = lastLoss.get();
-        // Until the store has noted a loss, it dates it anew in every answer.
+        // Until the store has recorded a loss, each of its answers gives a later time for it.
         if (loss.toEpochMilli() - previous > CHECK_INTERVAL.toMillis()
                 && lastLoss.compareAndSet(previous, loss.toEpochMilli())) {
             scheduler.schedule(0, () -> leastRecentKeys(MAX_CELLS).forEach(this::read));
         }
     }
 
-    private void scheduleCheck() {
-        if (!entries.isEmpty() && checking.compareAndSet(false, true)) {
-            scheduler.schedule(CHECK_INTERVAL.toNanos(), () -> {
-                checking.set(false);
-                scheduleCheck();
-                List<CompletableFuture<Cell>> reads = leastRecentKeys(CELLS_PER_CHECK).stream()
-                        .map(this::read)
-                        .toList();
-                reads.stream().findFirst().ifPresent(first -> first.thenAccept(this::dropExpired));
-            });
+    private void check() {
+        List<CompletableFuture<Cell>> reads = leastRecentKeys(CELLS_PER_CHECK).stream().map(this::read).toList();
+        if (!reads.isEmpty()) {
+            reads.get(0).thenAccept(cell -> entries.values().removeIf(entry -> entry.until().isBefore(cell.now())));
         }
-    }
-
-    private void dropExpired(Cell latest) {
-        entries.values().removeIf(entry -> entry.until().isBefore(latest.now()));
     }
 
     private List<String> leastRecentKeys(int limit) {

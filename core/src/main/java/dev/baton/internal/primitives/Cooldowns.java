@@ -51,7 +51,7 @@ public final class Cooldowns {
             throw new IllegalArgumentException(
                     "The period of a cooldown must be at least 1ms, but is " + Durations.format(period));
         }
-        return new View(Names.check(name), Durations.cap(period));
+        return new DefaultCooldown(Names.check(name), Durations.cap(period));
     }
 
     /** Estimates the store's time, so that only a client's first start needs a second round trip. */
@@ -67,7 +67,7 @@ public final class Cooldowns {
         return engine.calls().sendFor(engine.settings().requestTimeout().dividedBy(2), operation);
     }
 
-    private final class View implements Cooldown {
+    private final class DefaultCooldown implements Cooldown {
         private final String name;
         private final String key;
         private final Duration period;
@@ -76,7 +76,7 @@ public final class Cooldowns {
         private volatile @Nullable String lastStart;
         private volatile Duration retryAfter = Duration.ZERO;
 
-        View(String name, Duration period) {
+        DefaultCooldown(String name, Duration period) {
             this.name = name;
             this.key = CooldownState.KEY_PREFIX + name;
             this.period = period;
@@ -138,13 +138,13 @@ public final class Cooldowns {
          * short periods are over, and longer ones have been restored by the clients that started them.
          */
         private CompletableFuture<?> refuseIfForgotten(Cell cell) {
-            Duration doubt = Duration.between(cell.now(), cell.remembersSince().plus(period));
-            if (doubt.isNegative() || !cell.remembersSince().isAfter(settledLoss)) {
+            Duration uncertainFor = Duration.between(cell.now(), cell.remembersSince().plus(period));
+            if (uncertainFor.isNegative() || !cell.remembersSince().isAfter(settledLoss)) {
                 return Futures.DONE;
             }
             return send(engine.store()::status).thenAccept(status -> {
                 if (!status.pausedFor().isZero()) {
-                    Duration left = Collections.min(List.of(doubt, status.pausedFor()));
+                    Duration left = Collections.min(List.of(uncertainFor, status.pausedFor()));
                     throw new StoreUnavailableException(
                             "The store may have lost its data, so it cannot tell whether the"
                                     + " cooldown " + Names.quote(name) + " is running. Try again in "
@@ -156,7 +156,7 @@ public final class Cooldowns {
             });
         }
 
-        /** Takes back a start that its caller never heard of. */
+        /** Takes back a start that was not reported to its caller. */
         private void undo(String value) {
             restorer.forget(key, value);
             Duration limit = Collections.min(List.of(period, engine.settings().lease()));
@@ -195,7 +195,7 @@ public final class Cooldowns {
         @Override
         public boolean delete() {
             restorer.forget(key);
-            return CellDeletion.delete(engine.calls(), cells, key, String::equals);
+            return CellDeletion.delete(engine.calls(), cells, key, value -> value);
         }
 
         @Override

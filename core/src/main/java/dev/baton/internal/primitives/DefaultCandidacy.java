@@ -36,19 +36,18 @@ final class DefaultCandidacy implements Candidacy {
     private volatile @Nullable Term term;
     private volatile @Nullable Thread inCallback;
 
-    private DefaultCandidacy(Engine engine, LockSpec spec, Consumer<Hold> onElected, Runnable onDeposed) {
+    DefaultCandidacy(Engine engine, LockSpec spec, Consumer<Hold> onElected, Runnable onDeposed) {
         this.engine = engine;
         this.spec = spec;
         this.onElected = onElected;
         this.onDeposed = onDeposed;
     }
 
-    static Candidacy stand(Engine engine, LockSpec spec, Consumer<Hold> onElected, Runnable onDeposed) {
+    Candidacy start() {
         engine.lifecycle().checkOpen();
-        DefaultCandidacy candidate = new DefaultCandidacy(engine, spec, onElected, onDeposed);
-        engine.lifecycle().addCloseAction(candidate.stop);
-        candidate.join();
-        return candidate;
+        engine.lifecycle().addCloseAction(stop);
+        join();
+        return this;
     }
 
     private void join() {

@@ -16,11 +16,9 @@ public record DefaultElection(Engine engine, LockSpec spec) implements Election 
 
     @Override
     public Candidacy stand(Consumer<Hold> onElected, Runnable onDeposed) {
-        return DefaultCandidacy.stand(
-                engine,
-                spec,
-                Objects.requireNonNull(onElected, "onElected"),
-                Objects.requireNonNull(onDeposed, "onDeposed"));
+        Objects.requireNonNull(onElected, "onElected");
+        Objects.requireNonNull(onDeposed, "onDeposed");
+        return new DefaultCandidacy(engine, spec, onElected, onDeposed).start();
     }
 
     @Override

@@ -3,26 +3,20 @@ package dev.baton.internal.primitives;
 import dev.baton.DistributedLatch;
 import dev.baton.LatchLostException;
 import dev.baton.StoreUnavailableException;
-import dev.baton.internal.async.AsyncWait;
 import dev.baton.internal.async.RequestMerger;
 import dev.baton.internal.async.Stages;
 import dev.baton.internal.codec.LatchState;
 import dev.baton.internal.engine.Engine;
-import dev.baton.internal.runtime.Deadline;
 import dev.baton.internal.runtime.Futures;
 import dev.baton.internal.runtime.StoreCalls;
 import dev.baton.spi.Cell;
-import dev.baton.spi.Cells;
 import dev.baton.support.Durations;
 import dev.baton.support.Names;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** A latch is one cell, which is changed by compare-and-set. */
@@ -33,8 +27,7 @@ record DefaultLatch(
         RequestMerger<LatchCell, Boolean> countDowns)
         implements DistributedLatch {
 
-    /** A notification of a change is only a hint, so waiters also read the cell this often. */
-    private static final long POLL_INTERVAL = TimeUnit.SECONDS.toNanos(1);
+    
 
     @Override
     public void countDown() {
@@ -64,14 +57,36 @@ record DefaultLatch(
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        Waiter waiter = new Waiter(wait);
-        return waiter.wait.await(waiter.start());
+        CellWait waiting = new CellWait(engine, wait);
+ return waiting.steps.await(untilOpen(waiting));
     }
 
     @Override
     public CompletableFuture<Boolean> awaitAsync(Duration wait) {
-        Waiter waiter = new Waiter(wait);
-        return Stages.forCaller(engine.scheduler(), Futures.start(waiter::start), waiter.wait::cancel);
+        CellWait waiting = new CellWait(engine, wait);
+        return Stages.forCaller(engine.scheduler(), Futures.start(() -> untilOpen(waiting)), waiting.steps::cancel);
+    }
+
+    private CompletableFuture<Boolean> untilOpen(CellWait wait) {
+        AtomicReference<@Nullable LatchState> seen = new AtomicReference<>();
+        return wait.repeat(latch.cells(), latch.key(), () -> wait.send(() -> reads.submit(latch)).thenCompose(cell -> {
+            LatchState state = latch.stateIn(cell);
+            LatchState earlier = seen.getAndSet(state);
+            if (earlier != null && (state == null || !state.continues(earlier))) {
+                throw new LatchLostException("The " + this + " was deleted, or the store has forgotten it");
+            }
+            boolean open = state != null && state.remaining() == 0;
+            if (open || wait.nanosLeft() <= 0) {
+                return Stages.done(open);
+            }
+            if (state != null && !latch.expiresSoon(state, cell)) {
+                return wait.sleep(wait.nanosLeft());
+            }
+            // A waiter must create the latch, or it could not tell a deleted latch from one that nobody has used.
+            LatchState same = state == null ? latch.fresh(engine.identity().nextId()) : state;
+            return Stages.againAfter(wait.send(() -> latch.write(cell, same))
+                    .thenAccept(written -> seen.set(state == null ? latch.stateIn(written) : state)));
+        }));
     }
 
     @Override
@@ -82,65 +97,13 @@ record DefaultLatch(
 
     @Override
     public void delete() {
-        CellDeletion.delete(
-                engine.calls(),
-                latch.cells(),
-                latch.key(),
-                (first, current) -> generation(first).equals(generation(current)));
-    }
-
-    private static String generation(String value) {
-        return Objects.requireNonNull(LatchState.read(value)).generation();
-    }
+        CellDeletion.delete(engine.calls(), latch.cells(), latch.key(), value -> LatchState.parse(value).generation());
+ }
 
     @Override
     public String toString() {
         return "latch " + Names.quote(latch.name());
     }
 
-    /** One wait for the latch to open. */
-    private final class Waiter {
-        final AsyncWait wait = new AsyncWait(engine.scheduler(), engine.lifecycle());
-        private final Deadline deadline;
-        private @Nullable LatchState seen;
-
-        Waiter(Duration limit) {
-            deadline = engine.deadline(limit, true);
-        }
-
-        CompletableFuture<Boolean> start() {
-            engine.lifecycle().checkOpen();
-            Cells.Watch watch = latch.cells().watch(latch.key(), wait::wake);
-            return wait.repeat(() -> send(() -> reads.submit(latch)).thenCompose(this::check))
-                    .whenComplete((open, error) -> watch.close());
-        }
-
-        private CompletableFuture<Optional<Boolean>> check(Cell cell) {
-            LatchState state = latch.stateIn(cell);
-            if (seen != null && (state == null || !state.continues(seen))) {
-                throw new LatchLostException(
-                        "The latch " + Names.quote(latch.name()) + " was deleted, or the store has forgotten it");
-            }
-            seen = state;
-            boolean open = state != null && state.remaining() == 0;
-            if (open || waitLeft() <= 0) {
-                return Stages.done(open);
-            }
-            if (state == null || latch.expiresSoon(state, cell)) {
-                // A waiter must create the latch, or it could not tell a deleted latch from one that nobody has used.
-                LatchState same = state == null ? latch.fresh(engine.identity().nextId()) : state;
-                return Stages.againAfter(send(() -> latch.write(cell, same))
-                        .thenAccept(written -> seen = state == null ? latch.stateIn(written) : state));
-            }
-            return Stages.againAfter(wait.sleep(Math.min(waitLeft(), POLL_INTERVAL)));
-        }
-
-        private CompletableFuture<Cell> send(Supplier<CompletableFuture<Cell>> operation) {
-            return wait.step(() -> engine.calls().sendWhile(this::waitLeft, operation));
-        }
-
-        private long waitLeft() {
-            return deadline.waitLeft(engine.scheduler().now());
-        }
-    }
+    
 }

@@ -4,7 +4,6 @@ import dev.baton.Hold;
 import dev.baton.LockKind;
 import dev.baton.LockTimeoutException;
 import dev.baton.ResizableSemaphore;
-import dev.baton.internal.async.AsyncWait;
 import dev.baton.internal.async.Stages;
 import dev.baton.internal.claims.LockSpec;
 import dev.baton.internal.codec.Fields;
@@ -12,7 +11,6 @@ import dev.baton.internal.engine.AsyncCall;
 import dev.baton.internal.engine.Engine;
 import dev.baton.internal.engine.HoldFuture;
 import dev.baton.internal.runtime.ClientIdentity;
-import dev.baton.internal.runtime.Deadline;
 import dev.baton.internal.runtime.Futures;
 import dev.baton.internal.runtime.StoreCalls;
 import dev.baton.spi.Cell;
@@ -24,9 +22,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +37,7 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
     /** Less than half of the queue's capacity, so a claim with its reserve is always heavier than this. */
     private static final int MAX_CAPACITY = 1_000_000_000;
 
-    private static final long POLL_INTERVAL = TimeUnit.SECONDS.toNanos(1);
+    
 
     /** How long a call whose time is up still waits, if only other claims' reserves seem to be in its way. */
     private static final Duration RESERVE_WAIT = Duration.ofMillis(500);
@@ -66,7 +62,7 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
         PermitRequest request = new PermitRequest(permits, wait);
         CompletableFuture<Hold> hold = request.start();
         try {
-            return request.wait.await(hold);
+            return request.wait.steps.await(hold);
         } catch (InterruptedException e) {
             hold.thenAccept(Hold::closeAsync);
             throw e;
@@ -81,7 +77,7 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
     private CompletableFuture<Hold> startAsync(int permits, Duration wait) {
         PermitRequest request = new PermitRequest(permits, wait);
         return Stages.forCaller(
-                engine.scheduler(), Futures.start(request::start), request.wait::cancel, Hold::closeAsync);
+                engine.scheduler(), Futures.start(request::start), request.wait.steps::cancel, Hold::closeAsync);
     }
 
     @Override
@@ -113,7 +109,7 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
     @Override
     public void resetCapacity() {
         restorer.forget(key());
-        CellDeletion.delete(engine.calls(), cells, key(), String::equals);
+        CellDeletion.delete(engine.calls(), cells, key(), value -> value);
     }
 
     private int capacityIn(Cell cell) {
@@ -131,9 +127,9 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
 
     /** One call. It reads the capacity before and after its claim, and claims again whenever the capacity has changed. */
     private final class PermitRequest {
-        final AsyncWait wait = new AsyncWait(engine.scheduler(), engine.lifecycle());
+        final CellWait wait;
         private final int permits;
-        private final Deadline deadline;
+        
         private final String threadName = ClientIdentity.nameOf(Thread.currentThread());
         private @Nullable CompletableFuture<Hold> claim;
         private int claimedFor;
@@ -142,15 +138,12 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
         PermitRequest(int permits, Duration limit) {
             check("number of permits", permits, 1);
             this.permits = permits;
-            this.deadline = engine.deadline(limit, true);
+            this.wait = new CellWait(engine, limit);
         }
 
         CompletableFuture<Hold> start() {
-            engine.lifecycle().checkOpen();
             engine.settings().hook().beforeAcquireAsync(name);
-            Cells.Watch watch = cells.watch(key(), wait::wake);
-            return wait.repeat(this::attempt).whenComplete((hold, error) -> {
-                watch.close();
+            return wait.repeat(cells, key(), this::attempt).whenComplete((hold, error) -> {
                 if (error != null) {
                     withdraw();
                 }
@@ -159,7 +152,7 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
 
         private CompletableFuture<Optional<Hold>> attempt() {
             CompletableFuture<Hold> decided = claim != null && claim.isDone() ? claim : null;
-            return send(() -> restorer.read(key())).thenCompose(cell -> {
+            return wait.send(() -> restorer.read(key())).thenCompose(cell -> {
                 int capacity = capacityIn(cell);
                 if (capacity != claimedFor || isLost(decided)) {
  withdraw();
@@ -168,16 +161,16 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
                 }
                 claimedFor = capacity;
                 if (claim == null && permits <= capacity) {
-                    claim(Duration.ofNanos(Math.max(0, waitLeft())));
-                } else if (claim == null && waitLeft() <= 0) {
+                    claim(Duration.ofNanos(Math.max(0, wait.nanosLeft())));
+                } else if (claim == null && wait.nanosLeft() <= 0) {
                     throw new LockTimeoutException(
                             name,
                             "The " + DefaultResizableSemaphore.this + " has a capacity of " + capacity
                                     + ", which is too small for a request of " + permits,
                             null);
                 }
-                return Stages.againAfter(
-                        wait.sleep(claim == null ? Math.min(waitLeft(), POLL_INTERVAL) : POLL_INTERVAL));
+                // A claim has its own time limit, and wakes this call when it ends.
+ return wait.sleep(claim == null ? wait.nanosLeft() : Long.MAX_VALUE);
             });
         }
 
@@ -189,7 +182,7 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
         private void claim(Duration limit) {
             LockSpec spec = new LockSpec(name, LockKind.SEMAPHORE, permits, QUEUE_CAPACITY);
             claim = engine.acquireInBackground(spec.withReserved(QUEUE_CAPACITY - claimedFor), limit, threadName);
-            claim.whenComplete((hold, error) -> wait.wake());
+            claim.whenComplete((hold, error) -> wait.steps.wake());
         }
 
         /** A reserve stays in the queue for a round trip, and must not make free permits look taken. */
@@ -198,7 +191,7 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
                 return CompletableFuture.failedFuture(error);
             }
             waitedForReserves = true;
-            return send(() -> engine.store().inspect(name)).thenCompose(queue -> {
+            return wait.send(() -> engine.store().inspect(name)).thenCompose(queue -> {
                 long held = queue.stream()
                         .filter(stored -> stored.grant() != 0 && stored.claim().weight() <= MAX_CAPACITY)
                         .mapToLong(stored -> stored.claim().weight())
@@ -207,7 +200,7 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
                     return CompletableFuture.failedFuture(error);
                 }
                 claim(RESERVE_WAIT);
-                return Stages.againAfter(wait.sleep(POLL_INTERVAL));
+                return wait.sleep(Long.MAX_VALUE);
             });
         }
 
@@ -218,12 +211,6 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
             claim = null;
         }
 
-        private <T> CompletableFuture<T> send(Supplier<CompletableFuture<T>> operation) {
-            return wait.step(() -> engine.calls().sendWhile(this::waitLeft, operation));
-        }
-
-        private long waitLeft() {
-            return deadline.waitLeft(engine.scheduler().now());
-        }
+        
     }
 }

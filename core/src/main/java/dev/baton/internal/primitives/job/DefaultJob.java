@@ -111,20 +111,14 @@ public record DefaultJob(Engine engine, Cells cells, CellRestorer restorer, Stri
     @Override
     public boolean delete() {
         restorer.forget(key());
-        return CellDeletion.delete(engine.calls(), cells, key(), (first, current) -> token(first) == token(current));
-    }
-
-    private static long token(String value) {
-        return Objects.requireNonNull(JobState.read(value)).token();
-    }
+        return CellDeletion.delete(engine.calls(), cells, key(), value -> JobState.parse(value).token());
+ }
 
     String key() {
         return JobState.KEY_PREFIX + name;
     }
 
-    WaitingTick waitingTick() {
-        return new WaitingTick(engine, cells, name);
-    }
+    
 
     private LockSpec spec() {
         return LockSpec.lock(name, LockKind.JOB);

@@ -38,7 +38,7 @@ import org.slf4j.Logger;
 final class JobCall {
     private static final Logger log = AsyncLogger.of(JobCall.class);
 
-    /** The longest time between two looks at what the holder of the lock is doing. */
+    /** The longest time between two checks of what the holder of the lock is doing. */
     private static final Duration POLL_INTERVAL = Duration.ofMillis(250);
 
     /** After this long, a further pause of the store no longer extends the call. */
@@ -52,6 +52,7 @@ final class JobCall {
     private final Function<Cell, JobSlot> chooseSlot;
     private final Owner owner;
     private final Moment start;
+ private final WaitingTick waitingTick;
 
     /** The records that this call has sent. If the cell has one of them and the body has not started, nobody has run. */
     private final Set<String> ownRecords = new HashSet<>();
@@ -70,7 +71,8 @@ final class JobCall {
         this.chooseSlot = chooseSlot;
         this.wait = new AsyncWait(engine.scheduler(), engine.lifecycle());
         this.owner = engine.identity().owner(ClientIdentity.nameOf(Thread.currentThread()));
-        this.start = engine.scheduler().now();
+        this.waitingTick = new WaitingTick(engine, job.cells(), job.name());
+ this.start = engine.scheduler().now();
         this.nanosAllowed = engine.settings().lease().toNanos();
     }
 
@@ -115,7 +117,7 @@ final class JobCall {
         if (busyAttempts == 0 || standingBy) {
             return tryLockInOrder(cell);
         }
-        // A busy lock alone is no reason to skip: its holder may be a late process that only came to look.
+        // A busy lock alone is no reason to skip: its holder may be a late process that will find its tick done.
         return isRunning(last).thenCompose(running -> {
             if (running || isOverdue()) {
                 return Stages.done(running ? JobResult.STILL_RUNNING : JobResult.LOCK_BUSY);
@@ -140,7 +142,7 @@ final class JobCall {
         if (!metPause || slot().isPeriodic()) {
             return tryLock(cell);
         }
-        return wait.step(() -> job.waitingTick().isLaterThan(slot().tick()))
+        return wait.step(() -> waitingTick.isLaterThan(slot().tick()))
                 .thenCompose(later -> later ? waitFor(POLL_INTERVAL) : tryLock(cell));
     }
 
@@ -228,7 +230,7 @@ final class JobCall {
                         written,
                         slot().protectedUntil(run.tick()),
                         false,
-                        other -> Objects.requireNonNull(JobState.read(other)).token() <= run.token());
+                        other -> JobState.parse(other).token() <= run.token());
     }
 
     private CompletableFuture<Cell> write(@Nullable String expected, String value) {
@@ -250,7 +252,7 @@ final class JobCall {
             if (!pause.isZero() && elapsed() < MAX_PAUSES) {
                 return waitOutPause(pause);
             }
-            // An outage is just when a runner loses its hold, so a call that stands by must outlast it.
+            // Runners lose their holds in outages, so a call that stands by for a rerun must outlast them.
             return standingBy || !isOverdue()
                     ? Stages.againAfter(wait.sleep(POLL_INTERVAL.toNanos() / 2))
                     : CompletableFuture.failedFuture(error);
@@ -258,13 +260,10 @@ final class JobCall {
     }
 
     private CompletableFuture<Duration> pausedFor(Throwable failure) {
-        if (failure instanceof StoreUnavailableException unavailable
-                && unavailable.retryAfter().isPresent()) {
-            return CompletableFuture.completedFuture(unavailable.retryAfter().get());
-        }
-        return wait.step(() -> engine.calls()
+        Optional<Duration> told = failure instanceof StoreUnavailableException e ? e.retryAfter() : Optional.empty();
+        return told.map(CompletableFuture::completedFuture).orElseGet(() -> wait.step(() -> engine.calls()
                 .send(engine.store()::status)
-                .handle((status, error) -> error == null ? status.pausedFor() : Duration.ZERO));
+                .handle((status, error) -> error == null ? status.pausedFor() : Duration.ZERO)));
     }
 
     private CompletableFuture<Optional<JobResult>> waitOutPause(Duration pause) {
@@ -272,8 +271,7 @@ final class JobCall {
         Moment told = engine.scheduler().now();
         CompletableFuture<?> announced = slot == null || slot.isPeriodic()
                 ? Futures.DONE
-                : job.waitingTick()
-                        .announce(slot.tick(), pause.plus(engine.settings().lease()));
+                : waitingTick.announce(slot.tick(), pause.plus(engine.settings().lease()));
         // If the announcement fails, an earlier tick may run as well. That is no reason to fail this one.
         return announced
                 .handle((ignored, error) ->

@@ -54,7 +54,7 @@ record JobSlot(long tick, long startAt, long period, boolean rerun) {
         return tick % 1000 == 0 ? tick + START_DELAY : tick;
     }
 
-    /** Returns the slot that is due now or very soon. If there is none, the result is open only to a rerun. */
+    /** Returns the slot that is due now or very soon. If there is none, only a rerun can use the result. */
     static JobSlot next(Cell cell, long period, boolean rerun) {
         JobState last = JobState.read(cell.value());
         long now = cell.now().toEpochMilli();
@@ -114,8 +114,7 @@ record JobSlot(long tick, long startAt, long period, boolean rerun) {
         if (now - tick > jitter(period)) {
             return now;
         }
-        // Each early run moves the schedule a little towards its caller, so that the room for a clock change comes
-        // back.
+        // Each early run moves the schedule a little, so that there is room for the next clock change.
         return tick - now > jitter(period) ? tick - jitter(period) : tick;
     }
 }
