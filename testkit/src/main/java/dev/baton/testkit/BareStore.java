@@ -34,12 +34,12 @@ public class BareStore implements AutoCloseable {
             HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
     private final AtomicLong claims = new AtomicLong();
     private final AtomicBoolean closed = new AtomicBoolean();
-    private final Duration patience;
+    private final Duration replyTimeout;
 
     public record Notice(long grant, String term) {}
 
     public BareStore(StoreFactory factory, String namespace, Duration lease, Duration requestTimeout) {
-        patience = requestTimeout.multipliedBy(2);
+        replyTimeout = requestTimeout.multipliedBy(2);
         store = factory.open(new StoreContext(namespace, id, lease, requestTimeout, false, new Listener()));
     }
 
@@ -81,7 +81,7 @@ public class BareStore implements AutoCloseable {
     }
 
     private <T> T await(Future<T> reply) {
-        return Poll.join(reply, patience);
+        return Poll.join(reply, replyTimeout);
     }
 
     /** Disconnects without releasing anything, as a process that dies does. */

@@ -5,7 +5,7 @@ import java.util.Collection;
 import java.util.List;
 
 /**
- * The network between two parties, carried by one or more {@link FaultProxy proxies}, and the faults it can suffer.
+ * The network between two parties, carried by one or more {@link FaultProxy proxies}, and its possible faults.
  *
  * <p>No fault corrupts a stream: a connection delivers a prefix of what was sent, in order, as TCP does.
  */
@@ -16,7 +16,7 @@ public class Link {
         allFaults = List.of(faults);
     }
 
-    /** Joins links, so that each fault hits them all. */
+    /** Combines links, so that each fault affects them all. */
     public Link(Collection<? extends Link> parts) {
         allFaults =
                 parts.stream().flatMap((Link part) -> part.allFaults.stream()).toList();
@@ -36,7 +36,7 @@ public class Link {
         stall(Direction.BOTH);
     }
 
-    /** Holds back bytes, and the news that a side has closed, on open and on new connections, until {@link #resume}. */
+    /** Holds back bytes and the end of the stream, on open and on new connections, until {@link #resume}. */
     public void stall(Direction direction) {
         allFaults.forEach(faults -> faults.stall(direction, true));
     }

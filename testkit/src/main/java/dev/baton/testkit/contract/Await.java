@@ -9,22 +9,22 @@ import java.util.concurrent.Future;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 
-/** The contract's times, and its ways to wait. */
+/** The durations that the suites use, and helpers that wait. */
 final class Await {
     /** The lease of clients whose claims a test wants to see renewed or expire. Holds survive a pause of 2.5 s. */
     static final Duration LEASE = Duration.ofSeconds(4);
 
-    /** How soon a dead process's claims are promised to be gone. */
-    static final Duration RECOVERY = LEASE.plusSeconds(3);
+    /** The promised time within which the claims of a dead process are gone. */
+    static final Duration RECOVERY_LIMIT = LEASE.plusSeconds(3);
 
     /** The longest wait for something that must happen, generous enough for a loaded machine. */
     static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
-    /** The lease of all other clients. It outlasts the longest wait, so that expiry cannot cover for a missing release. */
+    /** The lease of all other clients. It is longer than any wait, so that an expiry cannot hide a missing release. */
     static final Duration LONG_LEASE = LONGEST_WAIT.multipliedBy(3);
 
     /** How long to watch for something that must not happen. */
-    static final Duration MOMENT = Duration.ofMillis(300);
+    static final Duration SHORT_WAIT = Duration.ofMillis(300);
 
     private static final Duration POLL = Duration.ofMillis(50);
 
@@ -41,8 +41,8 @@ final class Await {
                 .untilAsserted(assertion);
     }
 
-    /** Checks again and again, for this long, that the assertion passes. */
-    static void throughout(Duration duration, Runnable assertion) throws InterruptedException {
+    /** Checks repeatedly that the assertion passes for the whole duration. */
+    static void assertThroughout(Duration duration, Runnable assertion) throws InterruptedException {
         long start = System.nanoTime();
         assertion.run();
         while (since(start).compareTo(duration) < 0) {
@@ -51,9 +51,9 @@ final class Await {
         }
     }
 
-    /** Checks that the future does not complete in the next moment. */
+    /** Checks that the future does not complete within {@link #SHORT_WAIT}. */
     static void assertPending(Future<?> future) throws InterruptedException {
-        throughout(MOMENT, () -> assertThat(future).isNotDone());
+        assertThroughout(SHORT_WAIT, () -> assertThat(future).isNotDone());
     }
 
     /** Returns the result of a future that must succeed. */

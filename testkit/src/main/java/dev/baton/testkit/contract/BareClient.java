@@ -18,33 +18,33 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A bare store, with the steps and checks that the suites share. */
+/** A store without an engine, with the assertions that several suites use. */
 final class BareClient extends BareStore {
     BareClient(StoreFactory factory, String namespace, Duration lease) {
         super(factory, namespace, lease, Clients.REQUEST_TIMEOUT);
     }
 
-    static Claim changed(Claim claim, int weight, String label) {
+    static Claim withWeightAndLabel(Claim claim, int weight, String label) {
         return new Claim(claim.name(), claim.id(), weight, claim.capacity(), label);
     }
 
     /** Makes a claim that must be granted at once, and returns its grant number. */
-    long take(Claim claim) {
-        return as(Answer.Granted.class, claim(claim)).grant();
+    long claimGranted(Claim claim) {
+        return assertAnswer(Answer.Granted.class, claim(claim)).grant();
     }
 
     /** Makes a claim that must have to wait. */
-    Answer.Waiting queue(Claim claim) {
-        return as(Answer.Waiting.class, claim(claim));
+    Answer.Waiting claimWaiting(Claim claim) {
+        return assertAnswer(Answer.Waiting.class, claim(claim));
     }
 
     /** Renews a claim that must be granted, and returns its grant number. */
-    long grantOf(Claim claim) {
-        return as(Answer.Granted.class, renew(claim)).grant();
+    long renewGranted(Claim claim) {
+        return assertAnswer(Answer.Granted.class, renew(claim)).grant();
     }
 
-    /** Renews a claim as soon as it shows as expired, before any sweep is likely to have come by. It must stay gone. */
-    void renewJustTooLate(Claim claim) throws InterruptedException {
+    /** Renews a claim just after it has expired, when the store has probably not removed it yet. The renewal must fail. */
+    void assertLateRenewalFails(Claim claim) throws InterruptedException {
         Thread.sleep(LEASE.dividedBy(2).toMillis()); // A quorum may not show a claim that is brand new.
         Await.eventually(() -> assertThat(claimsOn(claim.name())).doesNotContain(claim));
         assertThat(renew(claim)).isInstanceOf(Answer.Gone.class);
@@ -63,7 +63,7 @@ final class BareClient extends BareStore {
         return store.cells().orElseThrow();
     }
 
-    /** Follows a listing to its end. */
+    /** Returns all pages of a listing. */
     static <T> List<List<T>> pages(Function<@Nullable String, CompletableFuture<Page<T>>> listing) {
         List<List<T>> pages = new ArrayList<>();
         String cursor = null;
@@ -75,7 +75,7 @@ final class BareClient extends BareStore {
         return pages;
     }
 
-    static <A extends Answer> A as(Class<A> type, Answer answer) {
+    static <A extends Answer> A assertAnswer(Class<A> type, Answer answer) {
         assertThat(answer).isInstanceOf(type);
         return type.cast(answer);
     }

@@ -1,7 +1,7 @@
 package dev.baton.testkit.contract;
 
 import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
-import static dev.baton.testkit.contract.Await.MOMENT;
+import static dev.baton.testkit.contract.Await.SHORT_WAIT;
 import static dev.baton.testkit.contract.Await.failureOf;
 import static dev.baton.testkit.contract.Await.join;
 import static java.time.Duration.ZERO;
@@ -23,11 +23,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 
-/** A batcher gives each item to its body at most once, under the lock, and tells each caller the truth about it. */
+/** A batcher passes each item to its body at most once and under the lock. Each caller gets the outcome of its item. */
 interface BatcherSuite {
 
     @Check
-    default void batchesOfSeveralProcessesNeverOverlapAndEachCallerGetsItsOwnResult(Fixture s) {
+    default void batchesOfSeveralProcessesNeverOverlapAndEachCallerGetsItsOwnResult(Fixture test) {
         AtomicInteger inside = new AtomicInteger();
         AtomicLong lastToken = new AtomicLong();
         List<Integer> handled = new CopyOnWriteArrayList<>();
@@ -39,26 +39,26 @@ interface BatcherSuite {
             inside.decrementAndGet();
             return items.stream().map(item -> -item).toList();
         };
-        Map<Baton, Batcher<Integer, Integer>> batchers = Map.of(s.a, s.a.batcher(body), s.b, s.b.batcher(body));
+        Map<Baton, Batcher<Integer, Integer>> batchers = Map.of(test.a, test.a.batcher(body), test.b, test.b.batcher(body));
 
-        s.onEach(List.of(s.a, s.b), 6, (client, worker) -> {
+        test.runOnEach(List.of(test.a, test.b), 6, (client, worker) -> {
             for (int item = worker * 3; item < worker * 3 + 3; item++) {
-                assertThat(Objects.requireNonNull(batchers.get(client)).call(s.name, item, LONGEST_WAIT))
+                assertThat(Objects.requireNonNull(batchers.get(client)).call(test.name, item, LONGEST_WAIT))
                         .isEqualTo(-item);
             }
         });
 
         assertThat(handled).hasSize(36).doesNotHaveDuplicates();
-        s.awaitFree(s.name);
+        test.awaitFree(test.name);
     }
 
     @Check
-    default void callsThatWaitTogetherAreBatchedInOrderUpToTheLimit(Fixture s) throws InterruptedException {
+    default void callsThatWaitTogetherAreBatchedInOrderUpToTheLimit(Fixture test) throws InterruptedException {
         List<List<Integer>> batches = new CopyOnWriteArrayList<>();
-        Batcher<Integer, Integer> batcher = recording(s.a, batches).withMaxBatchSize(3);
-        Hold blocker = Mutex.LOCK.acquire(s.b, s.name);
+        Batcher<Integer, Integer> batcher = recording(test.a, batches).withMaxBatchSize(3);
+        Hold blocker = Mutex.LOCK.acquire(test.b, test.name);
         List<CompletableFuture<Integer>> calls = IntStream.range(0, 5)
-                .mapToObj(item -> batcher.callAsync(s.name, item, LONGEST_WAIT))
+                .mapToObj(item -> batcher.callAsync(test.name, item, LONGEST_WAIT))
                 .toList();
 
         blocker.close();
@@ -68,46 +68,46 @@ interface BatcherSuite {
     }
 
     @Check
-    default void theBodyNeverSeesACallThatTimedOutOrWasCancelled(Fixture s) throws InterruptedException {
+    default void theBodyNeverSeesACallThatTimedOutOrWasCancelled(Fixture test) throws InterruptedException {
         List<List<Integer>> batches = new CopyOnWriteArrayList<>();
-        Batcher<Integer, Integer> batcher = recording(s.a, batches);
-        Hold blocker = Mutex.LOCK.acquire(s.b, s.name);
-        CompletableFuture<Integer> patient = batcher.callAsync(s.name, 1, LONGEST_WAIT);
+        Batcher<Integer, Integer> batcher = recording(test.a, batches);
+        Hold blocker = Mutex.LOCK.acquire(test.b, test.name);
+        CompletableFuture<Integer> waiting = batcher.callAsync(test.name, 1, LONGEST_WAIT);
 
-        assertThatThrownBy(() -> batcher.call(s.name, 2, ZERO)).isInstanceOf(LockTimeoutException.class);
-        assertThat(failureOf(batcher.callAsync(s.name, 3, MOMENT))).isInstanceOf(LockTimeoutException.class);
-        batcher.callAsync(s.name, 4, LONGEST_WAIT).cancel(false);
+        assertThatThrownBy(() -> batcher.call(test.name, 2, ZERO)).isInstanceOf(LockTimeoutException.class);
+        assertThat(failureOf(batcher.callAsync(test.name, 3, SHORT_WAIT))).isInstanceOf(LockTimeoutException.class);
+        batcher.callAsync(test.name, 4, LONGEST_WAIT).cancel(false);
         blocker.close();
 
-        assertThat(join(patient)).isOne();
-        s.awaitFree(s.name);
-        assertThat(batcher.call(s.name, 5, LONGEST_WAIT)).isEqualTo(5);
+        assertThat(join(waiting)).isOne();
+        test.awaitFree(test.name);
+        assertThat(batcher.call(test.name, 5, LONGEST_WAIT)).isEqualTo(5);
         assertThat(batches).containsExactly(List.of(1), List.of(5));
     }
 
     @Check
-    default void aBatcherWithdrawsItsClaimWhenItsLastCallGivesUp(Fixture s) throws InterruptedException {
-        Hold blocker = Mutex.LOCK.acquire(s.b, s.name);
-        Task<Integer> call = s.call(() -> recording(s.a, new ArrayList<>()).call(s.name, 1, LONGEST_WAIT))
-                .blocked();
+    default void aBatcherWithdrawsItsClaimWhenItsLastCallGivesUp(Fixture test) throws InterruptedException {
+        Hold blocker = Mutex.LOCK.acquire(test.b, test.name);
+        Task<Integer> call = test.call(() -> recording(test.a, new ArrayList<>()).call(test.name, 1, LONGEST_WAIT))
+                .awaitBlocked();
 
         call.interrupt();
 
         assertThat(failureOf(call)).isInstanceOf(InterruptedException.class);
-        s.awaitWaiters(s.name, 0);
+        test.awaitWaiters(test.name, 0);
         blocker.close();
-        s.awaitFree(s.name);
+        test.awaitFree(test.name);
     }
 
     @Check
-    default void aBatchWhoseHoldIsLostFails(Fixture s) {
-        Batcher<Integer, Integer> batcher = s.a.batcher((name, hold, items) -> {
-            s.awaitHolder(name);
-            s.a.inspector().revoke(name);
+    default void aBatchWhoseHoldIsLostFails(Fixture test) {
+        Batcher<Integer, Integer> batcher = test.a.batcher((name, hold, items) -> {
+            test.awaitHolder(name);
+            test.a.inspector().revoke(name);
             return items;
         });
 
-        assertThatThrownBy(() -> batcher.call(s.name, 1, LONGEST_WAIT)).isInstanceOf(LockLostException.class);
+        assertThatThrownBy(() -> batcher.call(test.name, 1, LONGEST_WAIT)).isInstanceOf(LockLostException.class);
     }
 
     private static Batcher<Integer, Integer> recording(Baton client, List<List<Integer>> batches) {

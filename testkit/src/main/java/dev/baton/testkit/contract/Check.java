@@ -9,7 +9,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** A test that runs beside the others. */
+/** Marks a test that runs concurrently with the others. */
 @Test
 @Execution(ExecutionMode.CONCURRENT)
 @Retention(RetentionPolicy.RUNTIME)
@@ -32,5 +32,5 @@ import org.junit.jupiter.params.provider.MethodSource;
     /** Marks a test that waits for a lease or more. These start first, so that their waits overlap. */
     @Order(0)
     @Retention(RetentionPolicy.RUNTIME)
-    @interface Lengthy {}
+    @interface Slow {}
 }

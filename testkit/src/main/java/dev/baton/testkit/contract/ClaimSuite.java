@@ -5,8 +5,8 @@ import static dev.baton.testkit.contract.Await.LONG_LEASE;
 import static dev.baton.testkit.contract.Await.eventually;
 import static dev.baton.testkit.contract.Await.join;
 import static dev.baton.testkit.contract.Await.since;
-import static dev.baton.testkit.contract.BareClient.as;
-import static dev.baton.testkit.contract.BareClient.changed;
+import static dev.baton.testkit.contract.BareClient.assertAnswer;
+import static dev.baton.testkit.contract.BareClient.withWeightAndLabel;
 import static java.time.temporal.ChronoUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -21,19 +21,19 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The rules of {@link dev.baton.spi.Store} that need no queue. */
+/** The rules of {@link dev.baton.spi.Store} that also apply to a store without queues. */
 interface ClaimSuite {
 
     @Check
-    default void aClaimOnAFreeNameIsGrantedAndKeepsItsGrantNumber(Fixture s) {
-        Claim claim = s.x.exclusive(s.name);
+    default void aClaimOnAFreeNameIsGrantedAndKeepsItsGrantNumber(Fixture test) {
+        Claim claim = test.storeA.exclusive(test.name);
 
-        Answer.Granted granted = as(Answer.Granted.class, join(s.x.store.claim(claim, false)));
+        Answer.Granted granted = assertAnswer(Answer.Granted.class, join(test.storeA.store.claim(claim, false)));
 
         assertThat(granted.grant()).isStrictlyBetween(0L, 1L << 53);
         assertThat(granted.trust()).isPositive().isLessThanOrEqualTo(LONG_LEASE);
-        assertThat(s.x.grantOf(claim)).isEqualTo(granted.grant());
-        eventually(() -> assertThat(s.y.inspect(s.name)).singleElement().satisfies(stored -> {
+        assertThat(test.storeA.renewGranted(claim)).isEqualTo(granted.grant());
+        eventually(() -> assertThat(test.storeB.inspect(test.name)).singleElement().satisfies(stored -> {
             assertThat(stored.claim()).isEqualTo(claim);
             assertThat(stored.grant()).isEqualTo(granted.grant());
             assertThat(stored.revoked()).isFalse();
@@ -44,132 +44,132 @@ interface ClaimSuite {
     }
 
     @Check
-    default void aClaimThatMayNotQueueIsNotStored(Fixture s) {
-        Claim held = s.x.exclusive(s.name);
-        Claim refused = s.y.shared(s.name);
-        s.x.take(held);
+    default void aClaimThatMayNotQueueIsNotStored(Fixture test) {
+        Claim held = test.storeA.exclusive(test.name);
+        Claim refused = test.storeB.shared(test.name);
+        test.storeA.claimGranted(held);
 
-        assertThat(join(s.y.store.claim(refused, false))).isInstanceOf(Answer.Busy.class);
+        assertThat(join(test.storeB.store.claim(refused, false))).isInstanceOf(Answer.Busy.class);
 
-        eventually(() -> assertThat(s.y.claimsOn(s.name)).containsExactly(held));
-        assertThat(s.y.renew(refused)).isInstanceOf(Answer.Gone.class);
+        eventually(() -> assertThat(test.storeB.claimsOn(test.name)).containsExactly(held));
+        assertThat(test.storeB.renew(refused)).isInstanceOf(Answer.Gone.class);
     }
 
     @Check
-    default void aRepeatedReleaseLeavesTheSuccessorAlone(Fixture s) {
-        Claim first = s.x.exclusive(s.name);
-        Claim second = s.x.exclusive(s.name);
-        long firstGrant = s.x.take(first);
-        s.x.release(first);
-        long secondGrant = s.x.take(second);
+    default void aRepeatedReleaseDoesNotAffectTheNextClaim(Fixture test) {
+        Claim first = test.storeA.exclusive(test.name);
+        Claim second = test.storeA.exclusive(test.name);
+        long firstGrant = test.storeA.claimGranted(first);
+        test.storeA.release(first);
+        long secondGrant = test.storeA.claimGranted(second);
 
-        s.x.release(first);
-        s.x.release(s.x.exclusive(s.name));
+        test.storeA.release(first);
+        test.storeA.release(test.storeA.exclusive(test.name));
 
-        assertThat(s.x.grantOf(second)).isEqualTo(secondGrant).isGreaterThan(firstGrant);
+        assertThat(test.storeA.renewGranted(second)).isEqualTo(secondGrant).isGreaterThan(firstGrant);
     }
 
     @Check
-    default void aBatchOfRenewalsIsAnsweredClaimByClaimAndRecreatesNone(Fixture s) {
-        List<Claim> claims = s.names(4).stream().map(s.x::exclusive).toList();
-        s.x.take(claims.get(0));
-        s.x.take(claims.get(1));
-        s.x.release(claims.get(1));
-        s.x.take(claims.get(3));
+    default void aBatchOfRenewalsAnswersEachClaimAndRecreatesNoClaim(Fixture test) {
+        List<Claim> claims = test.names(4).stream().map(test.storeA::exclusive).toList();
+        test.storeA.claimGranted(claims.get(0));
+        test.storeA.claimGranted(claims.get(1));
+        test.storeA.release(claims.get(1));
+        test.storeA.claimGranted(claims.get(3));
 
-        assertThat(s.x.store.renew(claims).stream().map(Await::join))
+        assertThat(test.storeA.store.renew(claims).stream().map(Await::join))
                 .hasExactlyElementsOfTypes(
                         Answer.Granted.class, Answer.Gone.class, Answer.Gone.class, Answer.Granted.class);
 
-        assertThat(s.x.claimsOn(claims.get(1).name())).isEmpty();
-        assertThat(s.x.claimsOn(claims.get(2).name())).isEmpty();
+        assertThat(test.storeA.claimsOn(claims.get(1).name())).isEmpty();
+        assertThat(test.storeA.claimsOn(claims.get(2).name())).isEmpty();
     }
 
     @Check
-    default void aRenewalStoresAnyLabelAndALowerWeight(Fixture s) {
+    default void aRenewalStoresAnyLabelAndALowerWeight(Fixture test) {
         String printable =
                 IntStream.rangeClosed('!', '~').mapToObj(Character::toString).collect(Collectors.joining());
-        Claim writer = s.x.exclusive(s.name);
-        Claim reader = changed(writer, 1, printable.repeat(50).substring(0, Claim.MAX_LABEL));
-        long grant = s.x.take(writer);
+        Claim writer = test.storeA.exclusive(test.name);
+        Claim reader = withWeightAndLabel(writer, 1, printable.repeat(50).substring(0, Claim.MAX_LABEL));
+        long grant = test.storeA.claimGranted(writer);
 
-        assertThat(s.x.grantOf(reader)).isEqualTo(grant);
-        eventually(() -> assertThat(s.y.claimsOn(s.name)).containsExactly(reader));
+        assertThat(test.storeA.renewGranted(reader)).isEqualTo(grant);
+        eventually(() -> assertThat(test.storeB.claimsOn(test.name)).containsExactly(reader));
 
-        s.x.renew(changed(reader, writer.weight(), reader.label()));
-        eventually(() -> assertThat(s.y.claimsOn(s.name)).containsExactly(reader));
+        test.storeA.renew(withWeightAndLabel(reader, writer.weight(), reader.label()));
+        eventually(() -> assertThat(test.storeB.claimsOn(test.name)).containsExactly(reader));
     }
 
     @Check
-    default void operationsOnOneNameTakeEffectInTheOrderOfTheCalls(Fixture s) {
+    default void operationsOnOneNameTakeEffectInTheOrderOfTheCalls(Fixture test) {
         List<CompletableFuture<Answer>> answers = IntStream.range(0, 10)
-                .mapToObj(i -> s.x.exclusive(s.name))
+                .mapToObj(i -> test.storeA.exclusive(test.name))
                 .map(claim -> {
-                    CompletableFuture<Answer> answer = s.x.store.claim(claim, false);
-                    s.x.store.release(claim);
+                    CompletableFuture<Answer> answer = test.storeA.store.claim(claim, false);
+                    test.storeA.store.release(claim);
                     return answer;
                 })
                 .toList();
 
         assertThat(answers.stream().map(Await::join)).hasOnlyElementsOfType(Answer.Granted.class);
-        eventually(() -> assertThat(s.x.inspect(s.name)).isEmpty());
+        eventually(() -> assertThat(test.storeA.inspect(test.name)).isEmpty());
     }
 
     @Check
-    default void operationsWorkFromAnInterruptedThreadAndFromACompletion(Fixture s) {
-        Claim claim = s.x.exclusive(s.name);
+    default void operationsWorkFromAnInterruptedThreadAndFromACallback(Fixture test) {
+        Claim claim = test.storeA.exclusive(test.name);
 
         Thread.currentThread().interrupt();
-        CompletableFuture<Answer> renewed = s.x.store
+        CompletableFuture<Answer> renewed = test.storeA.store
                 .claim(claim, true)
-                .thenCompose(granted -> s.x.store.renew(List.of(claim)).get(0));
+                .thenCompose(granted -> test.storeA.store.renew(List.of(claim)).get(0));
 
         assertThat(Thread.interrupted()).isTrue();
         assertThat(join(renewed)).isInstanceOf(Answer.Granted.class);
     }
 
     @Check
-    default void aRevokedClaimStaysInPlaceButIsNotExtended(Fixture s) {
-        Claim claim = s.x.exclusive(s.name);
-        s.x.take(claim);
+    default void aRevokedClaimStaysInTheQueueButIsNotRenewed(Fixture test) {
+        Claim claim = test.storeA.exclusive(test.name);
+        test.storeA.claimGranted(claim);
 
-        assertThat(join(s.y.store.revoke(s.name, s.x.exclusive(s.name).id()))).isFalse();
-        assertThat(join(s.y.store.revoke(s.name, claim.id()))).isTrue();
+        assertThat(join(test.storeB.store.revoke(test.name, test.storeA.exclusive(test.name).id()))).isFalse();
+        assertThat(join(test.storeB.store.revoke(test.name, claim.id()))).isTrue();
 
-        eventually(() -> assertThat(s.x.renew(claim)).isInstanceOf(Answer.Revoked.class));
-        eventually(() -> assertThat(s.y.inspect(s.name)).singleElement().matches(StoredClaim::revoked));
-        assertThat(join(s.y.store.claim(s.y.exclusive(s.name), false))).isInstanceOf(Answer.Busy.class);
+        eventually(() -> assertThat(test.storeA.renew(claim)).isInstanceOf(Answer.Revoked.class));
+        eventually(() -> assertThat(test.storeB.inspect(test.name)).singleElement().matches(StoredClaim::revoked));
+        assertThat(join(test.storeB.store.claim(test.storeB.exclusive(test.name), false))).isInstanceOf(Answer.Busy.class);
     }
 
     @Check
-    @Check.Lengthy
-    default void aClosedClientsClaimLastsAsLongAsItWasTrustedAndThenExpires(Fixture s) {
-        BareClient mortal = s.openBare(LEASE);
-        long asked = System.nanoTime();
-        Answer.Granted granted = as(Answer.Granted.class, join(mortal.store.claim(mortal.exclusive(s.name), true)));
-        mortal.close();
+    @Check.Slow
+    default void theClaimOfAClosedClientLastsForItsTrustTimeAndThenExpires(Fixture test) {
+        BareClient expiring = test.openBare(LEASE);
+        long requested = System.nanoTime();
+        Answer.Granted granted = assertAnswer(Answer.Granted.class, join(expiring.store.claim(expiring.exclusive(test.name), true)));
+        expiring.close();
 
         eventually(() -> {
-            Answer successor = join(s.x.store.claim(s.x.exclusive(s.name), false));
-            assertThat(as(Answer.Granted.class, successor).grant()).isGreaterThan(granted.grant());
+            Answer successor = join(test.storeA.store.claim(test.storeA.exclusive(test.name), false));
+            assertThat(assertAnswer(Answer.Granted.class, successor).grant()).isGreaterThan(granted.grant());
         });
 
         Duration margin = granted.trust().dividedBy(10);
-        assertThat(since(asked)).isGreaterThan(granted.trust().minus(margin));
+        assertThat(since(requested)).isGreaterThan(granted.trust().minus(margin));
     }
 
     @Check
-    @Check.Lengthy
-    default void aLateRenewalDoesNotReviveAClaimThatNobodyHasRemoved(Fixture s) throws InterruptedException {
-        BareClient late = s.openBare(LEASE);
-        Claim claim = late.exclusive(s.name);
-        late.take(claim);
+    @Check.Slow
+    default void anExpiredClaimCannotBeRenewedEvenIfNobodyHasRemovedIt(Fixture test) throws InterruptedException {
+        BareClient late = test.openBare(LEASE);
+        Claim claim = late.exclusive(test.name);
+        late.claimGranted(claim);
 
-        late.renewJustTooLate(claim);
+        late.assertLateRenewalFails(claim);
     }
 
     @Check
-    default void theStoreTellsItsTime(Fixture s) {
-        assertThat(join(s.x.store.time())).isCloseTo(Instant.now(), within(60, SECONDS));
+    default void theStoreReportsItsTime(Fixture test) {
+        assertThat(join(test.storeA.store.time())).isCloseTo(Instant.now(), within(60, SECONDS));
     }
 }

@@ -12,24 +12,24 @@ import java.util.List;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
 
-/** The clients that all tests of one store share, because connections are slow to open and servers limit them. */
+/** The clients that all tests of one store share, because connections are slow to open and servers limit their number. */
 final class Clients implements AutoCloseable {
     static final String NAMESPACE = "contract";
     static final Duration REQUEST_TIMEOUT = Await.LONGEST_WAIT.dividedBy(2);
 
     final String uri;
     final StoreFactory store;
-    final List<Baton> steady;
-    final Baton brief;
+    final List<Baton> longLease;
+    final Baton shortLease;
     final List<BareClient> bare;
 
     Clients(String uri) {
         this.uri = uri;
         store = storeAt(uri);
-        steady = Stream.of("a", "b", "c", "d", "e")
+        longLease = Stream.of("a", "b", "c", "d", "e")
                 .map(application -> builder(store).application(application).connect())
                 .toList();
-        brief = builder(store).application("brief").lease(LEASE).connect();
+        shortLease = builder(store).application("brief").lease(LEASE).connect();
         bare = Stream.generate(() -> new BareClient(store, NAMESPACE, LONG_LEASE))
                 .limit(2)
                 .toList();
@@ -56,8 +56,8 @@ final class Clients implements AutoCloseable {
 
     @Override
     public void close() {
-        steady.forEach(Baton::close);
-        brief.close();
+        longLease.forEach(Baton::close);
+        shortLease.close();
         bare.forEach(BareClient::close);
     }
 }

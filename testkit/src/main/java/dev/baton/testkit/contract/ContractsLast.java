@@ -6,8 +6,8 @@ import org.junit.jupiter.api.ClassOrderer;
 import org.junit.jupiter.api.ClassOrdererContext;
 
 /**
- * Runs test classes by name, so that the same ones overlap on every machine, and contracts after all others. A contract
- * has leases to keep: by then the JVM is warm, and the concurrent classes, which all start first, are done.
+ * Runs test classes in the order of their names, so that the same ones overlap on every machine. Contracts run last,
+ * because they must renew short leases on time. By then the JVM is warm, and the concurrent classes have finished.
  */
 public final class ContractsLast implements ClassOrderer {
     @Override

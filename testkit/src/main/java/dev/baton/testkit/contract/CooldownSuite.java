@@ -14,16 +14,16 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** A cooldown lets one call pass per period, and leaves nothing behind. */
+/** A cooldown lets one call pass per period, and the store keeps nothing once the period is over. */
 interface CooldownSuite {
     Duration LONG_PERIOD = LONGEST_WAIT.multipliedBy(4);
 
     @Check
-    default void oneOfManyRacingCallsStartsACooldown(Fixture s) {
+    default void oneOfManyRacingCallsStartsACooldown(Fixture test) {
         AtomicInteger passed = new AtomicInteger();
 
-        s.onEach(List.of(s.a, s.b, s.c), 3, (client, worker) -> {
-            Cooldown cooldown = client.cooldown(s.name, LONG_PERIOD);
+        test.runOnEach(List.of(test.a, test.b, test.c), 3, (client, worker) -> {
+            Cooldown cooldown = client.cooldown(test.name, LONG_PERIOD);
             if (worker % 2 == 0 ? cooldown.tryStart() : join(cooldown.tryStartAsync())) {
                 passed.incrementAndGet();
             } else {
@@ -32,73 +32,73 @@ interface CooldownSuite {
         });
 
         assertThat(passed).hasValue(1);
-        assertThat(s.d.inspector().show(s.name).cooldown()).isPresent();
-        assertThat(s.show(s.name).isFree()).isTrue();
+        assertThat(test.d.inspector().show(test.name).cooldown()).isPresent();
+        assertThat(test.show(test.name).isFree()).isTrue();
     }
 
     @Check
-    @Check.Lengthy
-    default void aCooldownEndsByItselfAndALateResetLeavesTheNextOneAlone(Fixture s) {
+    @Check.Slow
+    default void aCooldownExpiresAndALateResetDoesNotEndTheNextOne(Fixture test) {
         Duration period = Duration.ofSeconds(1);
-        Cooldown slowWork = s.a.cooldown(s.name, period);
+        Cooldown slowWork = test.a.cooldown(test.name, period);
         long before = System.nanoTime();
         assertThat(slowWork.tryStart()).isTrue();
 
         eventually(() ->
-                assertThat(join(s.x.cells().read("cool:" + s.name)).value()).isNull());
+                assertThat(join(test.storeA.cells().read("cool:" + test.name)).value()).isNull());
         assertThat(since(before)).isGreaterThan(period.minusMillis(100));
-        assertThat(join(s.call(() -> s.a.cooldown(s.name, LONG_PERIOD).tryStart())))
+        assertThat(join(test.call(() -> test.a.cooldown(test.name, LONG_PERIOD).tryStart())))
                 .isTrue();
 
         assertThat(slowWork.reset()).isFalse();
-        assertThat(s.a.cooldown(s.name, period).reset()).isFalse();
-        assertThat(s.b.cooldown(s.name, period).tryStart()).isFalse();
+        assertThat(test.a.cooldown(test.name, period).reset()).isFalse();
+        assertThat(test.b.cooldown(test.name, period).tryStart()).isFalse();
     }
 
     @Check
-    default void onlyTheCallerThatStartedACooldownCanResetIt(Fixture s) {
-        assertThat(s.a.cooldown(s.name, LONG_PERIOD).tryStart()).isTrue();
-        Cooldown refused = s.a.cooldown(s.name, LONG_PERIOD);
+    default void onlyTheCallerThatStartedACooldownCanResetIt(Fixture test) {
+        assertThat(test.a.cooldown(test.name, LONG_PERIOD).tryStart()).isTrue();
+        Cooldown refused = test.a.cooldown(test.name, LONG_PERIOD);
         assertThat(refused.tryStart()).isFalse();
         assertThat(refused.reset()).isFalse();
-        assertThat(s.b.cooldown(s.name, LONG_PERIOD).reset()).isFalse();
+        assertThat(test.b.cooldown(test.name, LONG_PERIOD).reset()).isFalse();
 
-        assertThat(s.a.cooldown(s.name, LONG_PERIOD).reset()).isTrue();
+        assertThat(test.a.cooldown(test.name, LONG_PERIOD).reset()).isTrue();
 
-        Cooldown next = s.b.cooldown(s.name, LONG_PERIOD);
+        Cooldown next = test.b.cooldown(test.name, LONG_PERIOD);
         assertThat(join(next.tryStartAsync())).isTrue();
-        assertThat(join(s.call(next::reset))).isTrue();
-        assertThat(s.c.inspector().show(s.name).cooldown()).isEmpty();
+        assertThat(join(test.call(next::reset))).isTrue();
+        assertThat(test.c.inspector().show(test.name).cooldown()).isEmpty();
     }
 
     @Check
-    default void anybodyCanDeleteACooldown(Fixture s) {
-        assertThat(s.a.cooldown(s.name, LONG_PERIOD).tryStart()).isTrue();
+    default void anybodyCanDeleteACooldown(Fixture test) {
+        assertThat(test.a.cooldown(test.name, LONG_PERIOD).tryStart()).isTrue();
 
-        assertThat(s.b.cooldown(s.name, LONG_PERIOD).delete()).isTrue();
+        assertThat(test.b.cooldown(test.name, LONG_PERIOD).delete()).isTrue();
 
-        assertThat(s.b.cooldown(s.name, LONG_PERIOD).delete()).isFalse();
-        assertThat(s.c.cooldown(s.name, LONG_PERIOD).tryStart()).isTrue();
+        assertThat(test.b.cooldown(test.name, LONG_PERIOD).delete()).isFalse();
+        assertThat(test.c.cooldown(test.name, LONG_PERIOD).tryStart()).isTrue();
     }
 
     @Check
-    default void aStartWhoseReplyIsLostStillPasses(Fixture s) {
-        LossyStore lossy = new LossyStore(s.store);
-        Baton client = s.connect(s.builder().store(lossy));
+    default void aCooldownStartsEvenIfTheReplyIsLost(Fixture test) {
+        LossyStore lossy = new LossyStore(test.store);
+        Baton client = test.connect(test.builder().store(lossy));
         lossy.loseNextReplyTo("compareAndSet", () -> {});
 
-        assertThat(client.cooldown(s.name, LONG_PERIOD).tryStart()).isTrue();
+        assertThat(client.cooldown(test.name, LONG_PERIOD).tryStart()).isTrue();
 
         lossy.assertReplyWasLost();
-        assertThat(client.cooldown(s.name, LONG_PERIOD).tryStart()).isFalse();
+        assertThat(client.cooldown(test.name, LONG_PERIOD).tryStart()).isFalse();
     }
 
     @Check
-    default void aCooldownTakesTheLongestNameAndRefusesAnEmptyPeriod(Fixture s) {
-        String longest = s.name + "x".repeat(512 - s.name.length());
+    default void aCooldownAcceptsTheLongestNameAndRefusesAPeriodOfZero(Fixture test) {
+        String longest = test.name + "x".repeat(512 - test.name.length());
 
-        assertThat(s.a.cooldown(longest, LONG_PERIOD).tryStart()).isTrue();
-        assertThat(s.b.cooldown(longest, LONG_PERIOD).tryStart()).isFalse();
-        assertThatIllegalArgumentException().isThrownBy(() -> s.a.cooldown(s.name, ZERO));
+        assertThat(test.a.cooldown(longest, LONG_PERIOD).tryStart()).isTrue();
+        assertThat(test.b.cooldown(longest, LONG_PERIOD).tryStart()).isFalse();
+        assertThatIllegalArgumentException().isThrownBy(() -> test.a.cooldown(test.name, ZERO));
     }
 }

@@ -15,14 +15,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
-/** A cycle of waits is broken, and nothing else is taken for one. */
+/** A deadlock is detected and broken. A wait that is only long is not reported as a deadlock. */
 interface DeadlockSuite {
 
-    /** This is about time, and takes many round trips in a row, so it has the store to itself after the other tests. */
+    /** This test has a time limit and needs many round trips in a row, so it runs alone, after the other tests. */
     @Check
     @Order(Integer.MAX_VALUE)
     @ResourceLock(StoreContract.STORE)
-    default void cyclesAreBrokenWithinFiveSecondsWithOneVictimEach(Fixture two, Fixture three) {
+    default void eachDeadlockIsBrokenWithinFiveSecondsByFailingOneCall(Fixture two, Fixture three) {
         Task<Boolean> shorter = two.run(() -> breakCycle(two, 2));
         breakCycle(three, 3);
         Await.join(shorter);
@@ -30,18 +30,18 @@ interface DeadlockSuite {
 
     /** Each lock is held for so long that every waiter looks for a cycle, while the chain of waits keeps changing. */
     @Check
-    @Check.Lengthy
-    default void longWaitsUnderOrderedLockingAreNoDeadlock(Fixture s) {
-        List<Baton> clients = List.of(s.a, s.b, s.c);
+    @Check.Slow
+    default void longWaitsUnderOrderedLockingAreNotReportedAsADeadlock(Fixture test) {
+        List<Baton> clients = List.of(test.a, test.b, test.c);
         AtomicInteger finished = new AtomicInteger();
 
-        s.onEach(
+        test.runOnEach(
                 clients,
                 2,
-                (client, worker) -> client.lock(s.name(worker % 3))
+                (client, worker) -> client.lock(test.name(worker % 3))
                         .call(
                                 LONGEST_WAIT,
-                                outer -> client.lock(s.name(worker % 3 + 1)).call(LONGEST_WAIT, inner -> {
+                                outer -> client.lock(test.name(worker % 3 + 1)).call(LONGEST_WAIT, inner -> {
                                     Thread.sleep(1300);
                                     return finished.incrementAndGet();
                                 })));
@@ -49,16 +49,16 @@ interface DeadlockSuite {
         assertThat(finished).hasValue(6);
     }
 
-    private static void breakCycle(Fixture s, int length) {
+    private static void breakCycle(Fixture test, int length) {
         CyclicBarrier allHold = new CyclicBarrier(length);
         List<DeadlockException> victims = new CopyOnWriteArrayList<>();
 
-        s.onEach(List.of(s.a, s.b, s.c).subList(0, length), 1, (client, place) -> {
-            Hold own = Mutex.LOCK.acquire(client, s.name(place));
+        test.runOnEach(List.of(test.a, test.b, test.c).subList(0, length), 1, (client, position) -> {
+            Hold own = Mutex.LOCK.acquire(client, test.name(position));
             allHold.await();
             long start = System.nanoTime();
             try {
-                Mutex.LOCK.acquire(client, s.name((place + 1) % length)).close();
+                Mutex.LOCK.acquire(client, test.name((position + 1) % length)).close();
             } catch (DeadlockException victim) {
                 assertThat(since(start)).isLessThan(Duration.ofSeconds(5));
                 victims.add(victim);
@@ -68,6 +68,6 @@ interface DeadlockSuite {
         });
 
         assertThat(victims).hasSize(1);
-        assertThat(victims.get(0).getMessage()).contains(s.names(length));
+        assertThat(victims.get(0).getMessage()).contains(test.names(length));
     }
 }

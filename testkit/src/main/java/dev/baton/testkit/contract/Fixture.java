@@ -19,19 +19,19 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Assertions;
 
-/** What one test works with: a name of its own, the shared clients, and whatever it starts, which ends with it. */
+/** Gives one test a unique name and the shared clients, and closes the threads and clients that the test starts. */
 final class Fixture implements AutoCloseable {
-    /** A name that no other test uses, also as a prefix. */
+    /** No other test uses this name, or any name that starts with it. */
     final String name = "t" + UUID.randomUUID().toString().substring(0, 13);
 
-    /** Clients with a long lease, each named to operators as its field is. */
+    /** Clients with a long lease, whose application names are "a" to "e". */
     final Baton a, b, c, d, e;
 
     /** A client with the short lease. */
-    final Baton brief;
+    final Baton shortLease;
 
     /** Clients without an engine, with a long lease. */
-    final BareClient x, y;
+    final BareClient storeA, storeB;
 
     final String uri;
     final StoreFactory store;
@@ -41,14 +41,14 @@ final class Fixture implements AutoCloseable {
     Fixture(Clients clients) {
         uri = clients.uri;
         store = clients.store;
-        a = clients.steady.get(0);
-        b = clients.steady.get(1);
-        c = clients.steady.get(2);
-        d = clients.steady.get(3);
-        e = clients.steady.get(4);
-        brief = clients.brief;
-        x = clients.bare.get(0);
-        y = clients.bare.get(1);
+        a = clients.longLease.get(0);
+        b = clients.longLease.get(1);
+        c = clients.longLease.get(2);
+        d = clients.longLease.get(3);
+        e = clients.longLease.get(4);
+        shortLease = clients.shortLease;
+        storeA = clients.bare.get(0);
+        storeB = clients.bare.get(1);
     }
 
     String name(Object suffix) {
@@ -86,7 +86,7 @@ final class Fixture implements AutoCloseable {
     }
 
     /** Runs the work on this many threads for each of the clients, and waits for all. */
-    void onEach(List<Baton> clients, int threads, Work work) {
+    void runOnEach(List<Baton> clients, int threads, Work work) {
         List<Task<Boolean>> tasks = new ArrayList<>();
         for (Baton client : clients) {
             for (int i = 0; i < threads; i++) {
@@ -101,7 +101,7 @@ final class Fixture implements AutoCloseable {
         return e.inspector().show(lock).lock();
     }
 
-    /** Returns the only holder, which the servers that answer first may not show at once. */
+    /** Waits until the lock has exactly one holder, and returns it. A quorum of servers may show a new holder late. */
     ClaimInfo awaitHolder(String lock) {
         List<ClaimInfo> holders = new ArrayList<>();
         eventually(() -> {
@@ -121,7 +121,7 @@ final class Fixture implements AutoCloseable {
         eventually(() -> assertThat(e.inspector().locks(name)).isEmpty());
     }
 
-    /** Waits until this name has no claim, which is cheaper to find out than for all names. */
+    /** Waits until this name has no claim, which is cheaper than {@link #awaitNothingLeft}. */
     void awaitFree(String lock) {
         eventually(() -> assertThat(show(lock)).matches(LockInfo::isFree));
     }

@@ -14,7 +14,7 @@ final class FixtureResolver implements ParameterResolver {
 
     @Override
     public Fixture resolveParameter(ParameterContext parameter, ExtensionContext context) {
-        Fixture fixture = ((StoreContract) context.getRequiredTestInstance()).newStage();
+        Fixture fixture = ((StoreContract) context.getRequiredTestInstance()).newFixture();
         context.getStore(ExtensionContext.Namespace.create(FixtureResolver.class))
                 .put(fixture.name, fixture);
         return fixture;

@@ -19,16 +19,16 @@ import dev.baton.spi.StoreStatus;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** An operator sees who holds a lock, and can take it away without there ever being two holders. */
+/** An operator can see who holds a lock, and can revoke it. A revocation never leads to two valid holds. */
 interface InspectionSuite {
 
     @Check
-    default void aHolderIsShownWithWhatAnOperatorNeeds(Fixture s) throws InterruptedException {
-        Inspector operator = s.closeLater(s.builder().inspect());
-        Hold hold = Mutex.LOCK.acquire(s.a, s.name);
+    default void aHolderIsShownWithItsOwnerAgeLeaseAndToken(Fixture test) throws InterruptedException {
+        Inspector operator = test.closeLater(test.builder().inspect());
+        Hold hold = Mutex.LOCK.acquire(test.a, test.name);
 
-        s.awaitHolder(s.name);
-        ClaimInfo holder = operator.show(s.name).lock().holders().get(0);
+        test.awaitHolder(test.name);
+        ClaimInfo holder = operator.show(test.name).lock().holders().get(0);
 
         assertThat(holder.kind()).isEqualTo(LockKind.EXCLUSIVE);
         assertThat(holder.owner().application()).isEqualTo("a");
@@ -37,15 +37,15 @@ interface InspectionSuite {
         assertThat(holder.owner().thread()).isEqualTo(Thread.currentThread().getName());
         assertThat(holder.age()).isLessThan(LONGEST_WAIT);
         assertThat(holder.leaseLeft()).isPositive();
-        eventually(() -> assertThat(s.awaitHolder(s.name).token()).hasValue(hold.token()));
+        eventually(() -> assertThat(test.awaitHolder(test.name).token()).hasValue(hold.token()));
         hold.close();
     }
 
     @Check
-    default void aTimeoutNamesTheHolder(Fixture s) throws InterruptedException {
-        Hold hold = Mutex.LOCK.acquire(s.a, s.name);
+    default void aTimeoutNamesTheHolder(Fixture test) throws InterruptedException {
+        Hold hold = Mutex.LOCK.acquire(test.a, test.name);
 
-        assertThatThrownBy(() -> Mutex.LOCK.acquire(s.b, s.name, Await.MOMENT))
+        assertThatThrownBy(() -> Mutex.LOCK.acquire(test.b, test.name, Await.SHORT_WAIT))
                 .isInstanceOfSatisfying(
                         LockTimeoutException.class,
                         timeout -> assertThat(timeout.holder().map(Owner::application))
@@ -54,14 +54,14 @@ interface InspectionSuite {
     }
 
     @Check
-    default void threadsQueuedInsideAProcessAreShownAfterARenewal(Fixture s) throws InterruptedException {
-        Hold hold = Mutex.LOCK.acquire(s.brief, s.name);
-        Fixture.Action wait = () -> Mutex.LOCK.acquire(s.brief, s.name).close();
-        List<Task<Boolean>> waiters = List.of(s.run(wait), s.run(wait));
+    default void threadsQueuedInsideAProcessAreShownAfterARenewal(Fixture test) throws InterruptedException {
+        Hold hold = Mutex.LOCK.acquire(test.shortLease, test.name);
+        Fixture.Action wait = () -> Mutex.LOCK.acquire(test.shortLease, test.name).close();
+        List<Task<Boolean>> waiters = List.of(test.run(wait), test.run(wait));
 
-        eventually(() -> assertThat(s.show(s.name).holders()).singleElement().satisfies(holder -> {
+        eventually(() -> assertThat(test.show(test.name).holders()).singleElement().satisfies(holder -> {
             assertThat(holder.queued()).isEqualTo(2);
-            assertThat(holder.queuedThreads()).containsExactly(s.name, s.name);
+            assertThat(holder.queuedThreads()).containsExactly(test.name, test.name);
         }));
 
         hold.close();
@@ -69,10 +69,10 @@ interface InspectionSuite {
     }
 
     @Check
-    default void whatWasNeverUsedIsShownAsFree(Fixture s) {
-        Inspector operator = s.closeLater(s.builder().namespace("never-used").inspect());
+    default void anUnusedNameAndAnUnusedNamespaceAreShownAsFree(Fixture test) {
+        Inspector operator = test.closeLater(test.builder().namespace("never-used").inspect());
 
-        for (NameInfo info : List.of(operator.show(s.name), s.a.inspector().show(s.name))) {
+        for (NameInfo info : List.of(operator.show(test.name), test.a.inspector().show(test.name))) {
             assertThat(info.lock().isFree()).isTrue();
             assertThat(info.latch()).isEmpty();
             assertThat(info.lastRun()).isEmpty();
@@ -83,51 +83,51 @@ interface InspectionSuite {
     }
 
     @Check.EachMutex
-    @Check.Lengthy
-    default void aRevokedHolderIsToldBeforeTheNextEnters(Mutex mutex, Fixture s) throws InterruptedException {
-        Hold hold = mutex.acquire(s.brief, s.name);
-        CompletableFuture<Boolean> told = new CompletableFuture<>();
-        hold.onLost(() -> told.complete(true));
-        String claim = s.awaitHolder(s.name).id();
-        CompletableFuture<Hold> next = mutex.acquireAsync(s.b, s.name);
+    @Check.Slow
+    default void aRevokedHoldIsInvalidBeforeTheNextCallerAcquires(Mutex mutex, Fixture test) throws InterruptedException {
+        Hold hold = mutex.acquire(test.shortLease, test.name);
+        CompletableFuture<Boolean> lossReported = new CompletableFuture<>();
+        hold.onLost(() -> lossReported.complete(true));
+        String claim = test.awaitHolder(test.name).id();
+        CompletableFuture<Hold> next = mutex.acquireAsync(test.b, test.name);
         CompletableFuture<Boolean> bothValid = next.thenApply(successor -> hold.isValid());
 
-        assertThat(s.c.inspector().revoke(s.name, claim)).isTrue();
+        assertThat(test.c.inspector().revoke(test.name, claim)).isTrue();
 
         assertThat(join(bothValid)).isFalse();
-        assertThat(join(told)).isTrue();
+        assertThat(join(lossReported)).isTrue();
         assertThatThrownBy(hold::close).isInstanceOf(LockLostException.class);
         try (Hold successor = join(next)) {
-            eventually(() -> assertThat(s.c.inspector().revoke(s.name, claim)).isFalse());
+            eventually(() -> assertThat(test.c.inspector().revoke(test.name, claim)).isFalse());
             assertThat(successor.token()).isGreaterThan(hold.token());
-            mutex.assertBusy(s.c, s.name);
+            mutex.assertBusy(test.c, test.name);
         }
     }
 
     @Check
-    default void revokingANameLosesThisClientsHoldAtOnce(Fixture s) throws InterruptedException {
-        Hold hold = Mutex.LOCK.acquire(s.a, s.name);
-        s.awaitHolder(s.name);
+    default void revokingANameInvalidatesThisClientsHoldAtOnce(Fixture test) throws InterruptedException {
+        Hold hold = Mutex.LOCK.acquire(test.a, test.name);
+        test.awaitHolder(test.name);
 
-        assertThat(s.a.inspector().revoke(s.name)).isTrue();
+        assertThat(test.a.inspector().revoke(test.name)).isTrue();
 
         assertThat(hold.isValid()).isFalse();
         assertThatThrownBy(hold::close).isInstanceOf(LockLostException.class);
-        assertThat(s.a.inspector().revoke(s.name("free"))).isFalse();
+        assertThat(test.a.inspector().revoke(test.name("free"))).isFalse();
     }
 
     @Check
-    default void theStatusAndTheDiagnosisSayWhereTheLocksAre(Fixture s) {
-        StoreStatus status = s.a.inspector().status();
+    default void theStatusAndTheDiagnosisReportTheLocationOfTheStore(Fixture test) {
+        StoreStatus status = test.a.inspector().status();
 
         assertThat(status.location()).isNotBlank();
         assertThat(status.pausedFor()).isZero();
-        assertThat(s.a.inspector().diagnose()).extracting(Finding::check).contains("location");
+        assertThat(test.a.inspector().diagnose()).extracting(Finding::check).contains("location");
     }
 
     @Check
-    default void aHealthyStoreIsDiagnosedWithoutErrors(Fixture s) {
-        assertThat(s.a.inspector().diagnose())
+    default void aHealthyStoreIsDiagnosedWithoutErrors(Fixture test) {
+        assertThat(test.a.inspector().diagnose())
                 .isNotEmpty()
                 .noneMatch(finding -> finding.severity() == Finding.Severity.ERROR)
                 .allMatch(finding -> finding.severity() == Finding.Severity.OK

@@ -25,8 +25,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 interface JobSuite {
 
     @Check
-    default void nodesThatFireLateRunNoTickTwiceAndSkipNone(Fixture s) {
-        List<Baton> nodes = List.of(s.a, s.b, s.c);
+    default void eachTickRunsExactlyOnceWhenSomeNodesAreLate(Fixture test) {
+        List<Baton> nodes = List.of(test.a, test.b, test.c);
         List<Integer> runs = new CopyOnWriteArrayList<>();
         Instant first = Instant.now();
 
@@ -34,74 +34,74 @@ interface JobSuite {
             int tick = i;
             for (int late = 0; late < nodes.size(); late++) {
                 boolean ran = nodes.get((tick + late) % nodes.size())
-                        .job(s.name)
+                        .job(test.name)
                         .runOnce(first.plusMillis(tick), () -> runs.add(tick));
                 assertThat(ran).isEqualTo(late == 0);
             }
         }
 
-        assertThat(s.d.job(s.name).tryRun(first, hold -> runs.add(0))).isEqualTo(JobResult.ALREADY_RAN);
+        assertThat(test.d.job(test.name).tryRun(first, hold -> runs.add(0))).isEqualTo(JobResult.ALREADY_RAN);
         assertThat(runs).containsExactly(0, 1, 2, 3);
     }
 
     @Check
-    default void nodesThatFireTogetherRunEachTickOnce(Fixture s) {
+    default void eachTickRunsExactlyOnceWhenNodesCallAtTheSameTime(Fixture test) {
         List<Instant> runs = new CopyOnWriteArrayList<>();
         Instant first = Instant.now();
         List<Instant> ticks = List.of(first, first.plusMillis(1), first.plusMillis(2));
 
         for (Instant tick : ticks) {
-            s.onEach(
-                    List.of(s.a, s.b, s.c),
+            test.runOnEach(
+                    List.of(test.a, test.b, test.c),
                     2,
-                    (node, worker) -> node.job(s.name).runOnce(tick, () -> runs.add(tick)));
+                    (node, worker) -> node.job(test.name).runOnce(tick, () -> runs.add(tick)));
         }
 
         assertThat(runs).isEqualTo(ticks);
     }
 
     @Check
-    default void aTickIsSkippedWhileAnEarlierOneRuns(Fixture s) {
+    default void aTickIsSkippedWhileAnEarlierOneRuns(Fixture test) {
         Instant tick = Instant.now().truncatedTo(MILLIS);
         CompletableFuture<Boolean> finish = new CompletableFuture<>();
-        Task<Boolean> running = s.call(() -> s.a.job(s.name).runOnce(tick, () -> join(finish)));
-        eventually(() -> assertThat(outcome(s)).isEqualTo(List.of(JobRun.Outcome.RUNNING)));
+        Task<Boolean> running = test.call(() -> test.a.job(test.name).runOnce(tick, () -> join(finish)));
+        eventually(() -> assertThat(outcome(test)).isEqualTo(List.of(JobRun.Outcome.RUNNING)));
 
-        assertThat(s.b.job(s.name).tryRun(tick.plusMillis(1), hold -> {})).isEqualTo(JobResult.STILL_RUNNING);
+        assertThat(test.b.job(test.name).tryRun(tick.plusMillis(1), hold -> {})).isEqualTo(JobResult.STILL_RUNNING);
 
         finish.complete(true);
         assertThat(join(running)).isTrue();
-        JobRun run = s.b.job(s.name).lastRun().orElseThrow();
+        JobRun run = test.b.job(test.name).lastRun().orElseThrow();
         assertThat(run.tick()).isEqualTo(tick);
         assertThat(run.runner().application()).isEqualTo("a");
         assertThat(run.outcome()).isEqualTo(JobRun.Outcome.SUCCEEDED);
-        assertThat(s.c.inspector().jobs(s.name))
+        assertThat(test.c.inspector().jobs(test.name))
                 .extracting(JobInfo::name, JobInfo::lastRun)
-                .containsExactly(tuple(s.name, run));
+                .containsExactly(tuple(test.name, run));
     }
 
     @Check
-    default void aFailedRunIsRecordedAndNotRepeated(Fixture s) {
+    default void aFailedRunIsRecordedAndNotRepeated(Fixture test) {
         Instant tick = Instant.now();
         Runnable failing = () -> {
             throw new ArithmeticException();
         };
 
-        assertThatThrownBy(() -> s.a.job(s.name).runOnce(tick, failing)).isInstanceOf(ArithmeticException.class);
+        assertThatThrownBy(() -> test.a.job(test.name).runOnce(tick, failing)).isInstanceOf(ArithmeticException.class);
 
-        assertThat(outcome(s)).containsExactly(JobRun.Outcome.FAILED);
-        assertThat(s.b.job(s.name).rerunIfRunnerDies().runOnce(tick, failing)).isFalse();
-        s.awaitFree(s.name);
+        assertThat(outcome(test)).containsExactly(JobRun.Outcome.FAILED);
+        assertThat(test.b.job(test.name).rerunIfRunnerDies().runOnce(tick, failing)).isFalse();
+        test.awaitFree(test.name);
     }
 
     @Check
-    default void aStandbyDoesNotRepeatARunThatSucceeds(Fixture s) throws InterruptedException {
+    default void aStandbyDoesNotRepeatARunThatSucceeds(Fixture test) throws InterruptedException {
         Instant tick = Instant.now();
         CompletableFuture<Boolean> finish = new CompletableFuture<>();
-        s.call(() -> s.a.job(s.name).rerunIfRunnerDies().runOnce(tick, () -> join(finish)));
-        eventually(() -> assertThat(outcome(s)).isNotEmpty());
-        Task<Boolean> standby = s.call(() -> s.b.job(s.name).rerunIfRunnerDies().runOnce(tick, () -> {}))
-                .blocked();
+        test.call(() -> test.a.job(test.name).rerunIfRunnerDies().runOnce(tick, () -> join(finish)));
+        eventually(() -> assertThat(outcome(test)).isNotEmpty());
+        Task<Boolean> standby = test.call(() -> test.b.job(test.name).rerunIfRunnerDies().runOnce(tick, () -> {}))
+                .awaitBlocked();
 
         finish.complete(true);
 
@@ -109,76 +109,76 @@ interface JobSuite {
     }
 
     @Check
-    default void aRunWhoseStartIsRecordedButNotConfirmedStillHappensOnce(Fixture s) {
-        LossyStore lossy = new LossyStore(s.store);
-        Baton node = s.connect(s.builder().store(lossy));
+    default void aRunWhoseStartIsRecordedButNotConfirmedStillHappensOnce(Fixture test) {
+        LossyStore lossy = new LossyStore(test.store);
+        Baton node = test.connect(test.builder().store(lossy));
         Instant tick = Instant.now();
         AtomicInteger runs = new AtomicInteger();
 
         lossy.loseNextReplyTo("compareAndSet", () -> {});
-        assertThat(node.job(s.name).runOnce(tick, () -> runs.incrementAndGet())).isTrue();
+        assertThat(node.job(test.name).runOnce(tick, () -> runs.incrementAndGet())).isTrue();
 
         lossy.assertReplyWasLost();
-        assertThat(s.b.job(s.name).runOnce(tick, () -> runs.incrementAndGet())).isFalse();
+        assertThat(test.b.job(test.name).runOnce(tick, () -> runs.incrementAndGet())).isFalse();
         assertThat(runs).hasValue(1);
     }
 
     @Check
-    default void aPeriodicJobRunsAgainOnlyAfterItsPeriod(Fixture s) {
+    default void aPeriodicJobRunsAgainOnlyAfterItsPeriod(Fixture test) {
         Duration period = Duration.ofSeconds(1);
         eventually(
-                () -> assertThat(s.a.job(s.name).runOncePer(period, () -> {})).isTrue());
-        Instant first = s.a.job(s.name).lastRun().orElseThrow().tick();
+                () -> assertThat(test.a.job(test.name).runOncePer(period, () -> {})).isTrue());
+        Instant first = test.a.job(test.name).lastRun().orElseThrow().tick();
 
-        assertThat(s.b.job(s.name).runOncePer(LONGEST_WAIT.multipliedBy(10), () -> {}))
+        assertThat(test.b.job(test.name).runOncePer(LONGEST_WAIT.multipliedBy(10), () -> {}))
                 .isFalse();
         eventually(
-                () -> assertThat(s.b.job(s.name).runOncePer(period, () -> {})).isTrue());
+                () -> assertThat(test.b.job(test.name).runOncePer(period, () -> {})).isTrue());
 
-        assertThat(s.a.job(s.name).lastRun().orElseThrow().tick()).isAfterOrEqualTo(first.plus(period));
+        assertThat(test.a.job(test.name).lastRun().orElseThrow().tick()).isAfterOrEqualTo(first.plus(period));
     }
 
     @Check
-    default void aPeriodMustBePositive(Fixture s) {
+    default void aPeriodMustBePositive(Fixture test) {
         for (Duration period : List.of(Duration.ZERO, Duration.ofSeconds(-1))) {
             assertThatIllegalArgumentException()
-                    .isThrownBy(() -> s.a.job(s.name).runOncePer(period, () -> {}));
+                    .isThrownBy(() -> test.a.job(test.name).runOncePer(period, () -> {}));
         }
-        assertThat(outcome(s)).isEmpty();
+        assertThat(outcome(test)).isEmpty();
     }
 
     @Check
-    default void aTickFarInTheFutureIsRefusedAndSilencesNothing(Fixture s) {
+    default void aTickFarInTheFutureIsRefusedAndLaterTicksStillRun(Fixture test) {
         Instant now = Instant.now();
         Instant millisAsSeconds = Instant.ofEpochSecond(now.toEpochMilli());
 
         for (Instant tick : List.of(now.plus(Duration.ofDays(365)), millisAsSeconds, Instant.MAX, Instant.MIN)) {
             assertThatIllegalArgumentException()
-                    .isThrownBy(() -> s.a.job(s.name).runOnce(tick, () -> {}))
+                    .isThrownBy(() -> test.a.job(test.name).runOnce(tick, () -> {}))
                     .withMessageContaining("the store's clock");
         }
 
-        assertThat(s.b.job(s.name).runOnce(now, () -> {})).isTrue();
+        assertThat(test.b.job(test.name).runOnce(now, () -> {})).isTrue();
     }
 
     @Check
-    default void aDeletedJobLeavesNothingAndCanRunItsTickAgain(Fixture s) {
+    default void aDeletedJobLeavesNothingAndCanRunItsTickAgain(Fixture test) {
         Instant tick = Instant.now();
-        assertThat(s.a.job(s.name).runOnce(tick, () -> {})).isTrue();
+        assertThat(test.a.job(test.name).runOnce(tick, () -> {})).isTrue();
 
-        assertThat(s.b.job(s.name).delete()).isTrue();
+        assertThat(test.b.job(test.name).delete()).isTrue();
 
-        assertThat(s.b.job(s.name).delete()).isFalse();
-        assertThat(outcome(s)).isEmpty();
-        assertThat(s.a.job(s.name).runOnce(tick, () -> {})).isTrue();
+        assertThat(test.b.job(test.name).delete()).isFalse();
+        assertThat(outcome(test)).isEmpty();
+        assertThat(test.a.job(test.name).runOnce(tick, () -> {})).isTrue();
     }
 
     @Check
-    default void anAsynchronousRunKeepsItsLockUntilItsStageEndsEvenIfItIsCancelled(Fixture s) {
+    default void anAsynchronousRunKeepsItsLockUntilItsStageEndsEvenIfItIsCancelled(Fixture test) {
         Instant tick = Instant.now();
         CompletableFuture<Hold> started = new CompletableFuture<>();
         CompletableFuture<Void> work = new CompletableFuture<>();
-        CompletableFuture<JobResult> call = s.a.job(s.name).tryRunAsync(tick, hold -> {
+        CompletableFuture<JobResult> call = test.a.job(test.name).tryRunAsync(tick, hold -> {
             started.complete(hold);
             return work;
         });
@@ -186,15 +186,15 @@ interface JobSuite {
 
         call.cancel(false);
 
-        assertThat(join(s.b.job(s.name).tryRunAsync(tick.plusMillis(1), other -> work)))
+        assertThat(join(test.b.job(test.name).tryRunAsync(tick.plusMillis(1), other -> work)))
                 .isEqualTo(JobResult.STILL_RUNNING);
         assertThat(hold.isValid()).isTrue();
         work.completeExceptionally(new ArithmeticException());
-        s.awaitFree(s.name);
-        assertThat(outcome(s)).containsExactly(JobRun.Outcome.FAILED);
+        test.awaitFree(test.name);
+        assertThat(outcome(test)).containsExactly(JobRun.Outcome.FAILED);
     }
 
-    private static List<JobRun.Outcome> outcome(Fixture s) {
-        return s.e.job(s.name).lastRun().stream().map(JobRun::outcome).toList();
+    private static List<JobRun.Outcome> outcome(Fixture test) {
+        return test.e.job(test.name).lastRun().stream().map(JobRun::outcome).toList();
     }
 }

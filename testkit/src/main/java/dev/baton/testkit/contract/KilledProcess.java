@@ -6,7 +6,7 @@ import java.util.TimeZone;
 
 /** The process that {@link KilledProcessSuite} kills. Its arguments are a store's URI, a name, and its roles. */
 final class KilledProcess {
-    static final String READY = "The victim plays all its roles";
+    static final String READY = "All roles have been started";
 
     private KilledProcess() {}
 
@@ -15,12 +15,12 @@ final class KilledProcess {
     }
 
     public static void main(String[] args) throws InterruptedException {
-        // Fourteen hours from UTC, so that a store which took local time for its own would expire or keep everything.
+        // Fourteen hours from UTC, so that the test fails if a store mixes up local time and its own.
         TimeZone.setDefault(TimeZone.getTimeZone("Pacific/Kiritimati"));
         Baton baton =
                 Clients.builder(Clients.storeAt(args[0])).lease(Await.LEASE).connect();
         for (String role : List.of(args).subList(2, args.length)) {
-            Role.valueOf(role).play(baton, nameFor(Role.valueOf(role), args[1]));
+            Role.valueOf(role).start(baton, nameFor(Role.valueOf(role), args[1]));
         }
         System.out.println(READY);
         Thread.currentThread().join();

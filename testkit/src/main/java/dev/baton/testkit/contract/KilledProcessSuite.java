@@ -1,7 +1,7 @@
 package dev.baton.testkit.contract;
 
 import static dev.baton.testkit.contract.Await.LEASE;
-import static dev.baton.testkit.contract.Await.RECOVERY;
+import static dev.baton.testkit.contract.Await.RECOVERY_LIMIT;
 import static dev.baton.testkit.contract.Await.join;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** One real process uses every primitive at once, keeps it all while it lives, and loses it all to kill -9. */
+/** A child process uses every primitive at once. It keeps its holds while it lives, and others get them after kill -9. */
 interface KilledProcessSuite {
 
     default List<Role> roles() {
@@ -29,35 +29,35 @@ interface KilledProcessSuite {
     @TestFactory
     @Order(-1)
     @Execution(ExecutionMode.CONCURRENT)
-    default Stream<DynamicTest> aKilledProcessIsSucceededWithinItsLease(Fixture s) throws InterruptedException {
+    default Stream<DynamicTest> anotherProcessTakesOverFromAKilledOneWithinTheRecoveryLimit(Fixture test) throws InterruptedException {
         Stream<String> arguments =
-                Stream.concat(Stream.of(s.uri, s.name), roles().stream().map(Role::name));
-        Child victim = s.closeLater(ChildJvm.start(KilledProcess.class, arguments.toArray(String[]::new)));
-        victim.awaitLine(KilledProcess.READY);
+                Stream.concat(Stream.of(test.uri, test.name), roles().stream().map(Role::name));
+        Child killed = test.closeLater(ChildJvm.start(KilledProcess.class, arguments.toArray(String[]::new)));
+        killed.awaitLine(KilledProcess.READY);
 
-        Map<Role, Task<Long>> successions = new EnumMap<>(Role.class);
+        Map<Role, Task<Long>> takeovers = new EnumMap<>(Role.class);
         for (Role role : roles()) {
-            successions.put(role, s.call(() -> {
-                role.succeed(s.a, KilledProcess.nameFor(role, s.name));
+            takeovers.put(role, test.call(() -> {
+                role.takeOver(test.a, KilledProcess.nameFor(role, test.name));
                 return System.nanoTime();
             }));
         }
         Thread.sleep(LEASE.plusSeconds(1).toMillis());
         long alive = System.nanoTime();
-        victim.kill();
+        killed.kill();
         long dead = System.nanoTime();
 
-        return successions.entrySet().stream()
-                .map(succession -> dynamicTest(succession.getKey().name(), () -> {
-                    long succeeded = join(succession.getValue());
-                    assertThat(succeeded - alive)
+        return takeovers.entrySet().stream()
+                .map(takeover -> dynamicTest(takeover.getKey().name(), () -> {
+                    long tookOver = join(takeover.getValue());
+                    assertThat(tookOver - alive)
                             .as(
-                                    "%s: time from the kill until its successor was in. It printed:%n%s",
-                                    succession.getKey(), victim.output())
+                                    "%s: time from the kill until the takeover. It printed:%n%s",
+                                    takeover.getKey(), killed.output())
                             .isPositive();
-                    assertThat(Duration.ofNanos(succeeded - dead))
-                            .as("%s", succession.getKey())
-                            .isLessThan(RECOVERY);
+                    assertThat(Duration.ofNanos(tookOver - dead))
+                            .as("%s", takeover.getKey())
+                            .isLessThan(RECOVERY_LIMIT);
                 }));
     }
 }

@@ -1,7 +1,7 @@
 package dev.baton.testkit.contract;
 
 import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
-import static dev.baton.testkit.contract.Await.MOMENT;
+import static dev.baton.testkit.contract.Await.SHORT_WAIT;
 import static dev.baton.testkit.contract.Await.eventually;
 import static dev.baton.testkit.contract.Await.failureOf;
 import static java.time.Duration.ZERO;
@@ -24,57 +24,57 @@ import java.util.stream.Stream;
 interface LatchSuite {
 
     @Check
-    default void theLastCountDownWakesEveryWaiter(Fixture s) throws InterruptedException {
-        List<Task<Boolean>> waiters = Stream.of(s.a, s.b, s.c, s.d, s.e)
-                .map(client -> s.call(() -> client.latch(s.name, 2).await(LONGEST_WAIT.multipliedBy(2))))
+    default void theLastCountDownWakesEveryWaiter(Fixture test) throws InterruptedException {
+        List<Task<Boolean>> waiters = Stream.of(test.a, test.b, test.c, test.d, test.e)
+                .map(client -> test.call(() -> client.latch(test.name, 2).await(LONGEST_WAIT.multipliedBy(2))))
                 .toList();
-        s.a.latch(s.name, 2).countDown();
-        assertThat(s.b.latch(s.name, 2).await(MOMENT)).isFalse();
+        test.a.latch(test.name, 2).countDown();
+        assertThat(test.b.latch(test.name, 2).await(SHORT_WAIT)).isFalse();
         assertThat(waiters).noneMatch(Task::isDone);
 
-        s.b.latch(s.name, 2).countDown();
+        test.b.latch(test.name, 2).countDown();
 
         assertThat(waiters).allMatch(Await::join);
     }
 
     @Check
-    default void racingCountDownsAllCount(Fixture s) {
-        s.onEach(
-                List.of(s.a, s.b, s.c),
+    default void racingCountDownsAllCount(Fixture test) {
+        test.runOnEach(
+                List.of(test.a, test.b, test.c),
                 4,
-                (client, worker) -> client.latch(s.name, 20).countDown());
+                (client, worker) -> client.latch(test.name, 20).countDown());
 
-        assertThat(s.d.latch(s.name, 20).count()).isEqualTo(8);
-        assertThat(s.d.inspector().latches(s.name))
+        assertThat(test.d.latch(test.name, 20).count()).isEqualTo(8);
+        assertThat(test.d.inspector().latches(test.name))
                 .extracting(LatchInfo::name, LatchInfo::count, LatchInfo::remaining)
-                .containsExactly(tuple(s.name, 20, 8));
+                .containsExactly(tuple(test.name, 20, 8));
     }
 
     @Check
-    default void manyAsynchronousCountDownsOpenTheLatchForManyAsynchronousWaiters(Fixture s) {
+    default void manyAsynchronousCountDownsOpenTheLatchForManyAsynchronousWaiters(Fixture test) {
         List<CompletableFuture<Boolean>> waiters = Stream.generate(
-                        () -> s.a.latch(s.name, 500).awaitAsync(LONGEST_WAIT))
+                        () -> test.a.latch(test.name, 500).awaitAsync(LONGEST_WAIT))
                 .limit(20)
                 .toList();
-        Stream.generate(() -> s.b.latch(s.name, 500).countDownAsync())
+        Stream.generate(() -> test.b.latch(test.name, 500).countDownAsync())
                 .limit(499)
                 .toList()
                 .forEach(Await::join);
-        assertThat(s.c.latch(s.name, 500).count()).isOne();
+        assertThat(test.c.latch(test.name, 500).count()).isOne();
         assertThat(waiters).noneMatch(CompletableFuture::isDone);
 
-        s.c.latch(s.name, 500).countDown(LONGEST_WAIT);
+        test.c.latch(test.name, 500).countDown(LONGEST_WAIT);
 
         assertThat(waiters).allMatch(Await::join);
     }
 
     @Check
-    default void aCountDownWhoseReplyIsLostCountsOnce(Fixture s) {
-        LossyStore lossy = new LossyStore(s.store);
-        DistributedLatch latch = s.connect(s.builder().store(lossy)).latch(s.name, 5);
+    default void aCountDownWhoseReplyIsLostCountsOnce(Fixture test) {
+        LossyStore lossy = new LossyStore(test.store);
+        DistributedLatch latch = test.connect(test.builder().store(lossy)).latch(test.name, 5);
         latch.countDown();
 
-        lossy.loseNextReplyTo("compareAndSet", () -> s.b.latch(s.name, 5).countDown());
+        lossy.loseNextReplyTo("compareAndSet", () -> test.b.latch(test.name, 5).countDown());
         latch.countDown();
 
         lossy.assertReplyWasLost();
@@ -82,49 +82,49 @@ interface LatchSuite {
     }
 
     @Check
-    default void anOpenLatchLetsLatecomersPassUntilItIsDeleted(Fixture s) throws InterruptedException {
-        s.a.latch(s.name, 1).countDown();
-        s.a.latch(s.name, 1).countDown();
-        assertThat(s.b.latch(s.name, 1).count()).isZero();
-        assertThat(s.b.latch(s.name, 1).await(ZERO)).isTrue();
+    default void aLatchStaysOpenUntilItIsDeleted(Fixture test) throws InterruptedException {
+        test.a.latch(test.name, 1).countDown();
+        test.a.latch(test.name, 1).countDown();
+        assertThat(test.b.latch(test.name, 1).count()).isZero();
+        assertThat(test.b.latch(test.name, 1).await(ZERO)).isTrue();
 
-        s.b.latch(s.name, 1).delete();
+        test.b.latch(test.name, 1).delete();
 
-        assertThat(s.c.inspector().show(s.name).latch()).isEmpty();
-        assertThat(s.c.latch(s.name, 4).count()).isEqualTo(4);
+        assertThat(test.c.inspector().show(test.name).latch()).isEmpty();
+        assertThat(test.c.latch(test.name, 4).count()).isEqualTo(4);
     }
 
     @Check
-    default void anOpenLatchIsDroppedAfterItsRetentionTime(Fixture s) {
-        Baton forgetful = s.connect(s.builder().latchRetention(Duration.ofSeconds(1)));
-        forgetful.latch(s.name("closed"), 2).countDown();
-        forgetful.latch(s.name("open"), 1).countDown();
+    default void anOpenLatchIsDroppedAfterItsRetentionTime(Fixture test) {
+        Baton shortRetention = test.connect(test.builder().latchRetention(Duration.ofSeconds(1)));
+        shortRetention.latch(test.name("closed"), 2).countDown();
+        shortRetention.latch(test.name("open"), 1).countDown();
 
         eventually(
-                () -> assertThat(s.a.inspector().show(s.name("open")).latch()).isEmpty());
+                () -> assertThat(test.a.inspector().show(test.name("open")).latch()).isEmpty());
 
-        assertThat(s.a.inspector().show(s.name("closed")).latch()).isPresent();
+        assertThat(test.a.inspector().show(test.name("closed")).latch()).isPresent();
     }
 
     @Check
-    default void deletingALatchFailsItsWaiters(Fixture s) throws InterruptedException {
-        Task<Boolean> waiter = s.call(() -> s.b.latch(s.name, 1).await(LONGEST_WAIT));
-        eventually(() -> assertThat(s.a.inspector().show(s.name).latch()).isPresent());
-        waiter.blocked();
+    default void deletingALatchFailsItsWaiters(Fixture test) throws InterruptedException {
+        Task<Boolean> waiter = test.call(() -> test.b.latch(test.name, 1).await(LONGEST_WAIT));
+        eventually(() -> assertThat(test.a.inspector().show(test.name).latch()).isPresent());
+        waiter.awaitBlocked();
 
-        s.a.latch(s.name, 1).delete();
+        test.a.latch(test.name, 1).delete();
 
         assertThat(failureOf(waiter)).isInstanceOf(LatchLostException.class);
     }
 
     @Check
-    default void aWrongCountIsRefusedAndChangesNothing(Fixture s) {
-        s.a.latch(s.name, 3).countDown();
+    default void aWrongCountIsRefusedAndChangesNothing(Fixture test) {
+        test.a.latch(test.name, 3).countDown();
 
-        assertThatIllegalArgumentException().isThrownBy(() -> s.b.latch(s.name, 0));
-        assertThatIllegalArgumentException().isThrownBy(() -> s.b.latch(s.name, -1));
-        assertThatThrownBy(() -> s.b.latch(s.name, 4).countDown()).isInstanceOf(CapacityMismatchException.class);
+        assertThatIllegalArgumentException().isThrownBy(() -> test.b.latch(test.name, 0));
+        assertThatIllegalArgumentException().isThrownBy(() -> test.b.latch(test.name, -1));
+        assertThatThrownBy(() -> test.b.latch(test.name, 4).countDown()).isInstanceOf(CapacityMismatchException.class);
 
-        assertThat(s.a.latch(s.name, 3).count()).isEqualTo(2);
+        assertThat(test.a.latch(test.name, 3).count()).isEqualTo(2);
     }
 }

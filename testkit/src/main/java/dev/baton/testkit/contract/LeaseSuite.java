@@ -2,10 +2,10 @@ package dev.baton.testkit.contract;
 
 import static dev.baton.testkit.contract.Await.LEASE;
 import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
-import static dev.baton.testkit.contract.Await.MOMENT;
+import static dev.baton.testkit.contract.Await.SHORT_WAIT;
 import static dev.baton.testkit.contract.Await.eventually;
 import static dev.baton.testkit.contract.Await.join;
-import static dev.baton.testkit.contract.Await.throughout;
+import static dev.baton.testkit.contract.Await.assertThroughout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,16 +15,16 @@ import dev.baton.LockLostException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** A live holder keeps its lock, and one that cannot go on does not. */
+/** A hold is renewed while its holder lives. It ends after its maximum time, or when its thread has ended. */
 interface LeaseSuite {
 
     @Check.EachMutex
-    @Check.Lengthy
-    default void aLiveHolderOutlastsItsLease(Mutex mutex, Fixture s) throws InterruptedException {
-        Hold hold = mutex.acquire(s.brief, s.name);
-        CompletableFuture<Hold> waiter = mutex.acquireAsync(s.b, s.name);
+    @Check.Slow
+    default void aHoldIsRenewedForLongerThanItsLease(Mutex mutex, Fixture test) throws InterruptedException {
+        Hold hold = mutex.acquire(test.shortLease, test.name);
+        CompletableFuture<Hold> waiter = mutex.acquireAsync(test.b, test.name);
 
-        throughout(LEASE.multipliedBy(3), () -> {
+        assertThroughout(LEASE.multipliedBy(3), () -> {
             assertThat(hold.validFor()).isPositive().isLessThan(LEASE);
             assertThat(waiter).isNotDone();
         });
@@ -34,50 +34,50 @@ interface LeaseSuite {
     }
 
     @Check
-    @Check.Lengthy
-    default void manyHoldsAreRenewedBesideChurnAndOneThatIsLost(Fixture s) throws InterruptedException {
-        List<CompletableFuture<Hold>> asked = s.names(100).stream()
-                .map(name -> Mutex.LOCK.acquireAsync(s.brief, name))
+    @Check.Slow
+    default void manyHoldsAreRenewedWhileOneIsRevokedAndOtherLocksAreUsed(Fixture test) throws InterruptedException {
+        List<CompletableFuture<Hold>> requested = test.names(100).stream()
+                .map(name -> Mutex.LOCK.acquireAsync(test.shortLease, name))
                 .toList();
-        List<Hold> holds = asked.stream().map(Await::join).toList();
-        s.a.inspector().revoke(s.name(0), s.awaitHolder(s.name(0)).id());
+        List<Hold> holds = requested.stream().map(Await::join).toList();
+        test.a.inspector().revoke(test.name(0), test.awaitHolder(test.name(0)).id());
         List<Hold> others = holds.subList(1, holds.size());
 
-        throughout(LEASE.multipliedBy(2), () -> {
-            join(Mutex.LOCK.acquireAsync(s.brief, s.name("churn" + System.nanoTime())))
+        assertThroughout(LEASE.multipliedBy(2), () -> {
+            join(Mutex.LOCK.acquireAsync(test.shortLease, test.name("churn" + System.nanoTime())))
                     .close();
             assertThat(others).allMatch(Hold::isValid);
         });
 
         assertThatThrownBy(holds.get(0)::close).isInstanceOf(LockLostException.class);
-        s.onEach(
-                List.of(s.brief),
+        test.runOnEach(
+                List.of(test.shortLease),
                 others.size() / 9,
                 (client, worker) -> others.subList(worker * 9, worker * 9 + 9).forEach(Hold::close));
     }
 
     @Check.EachLock
-    default void aHoldIsLostAtItsMaximumAndItsLateReleaseHarmsNobody(Mutex mutex, Fixture s) throws Exception {
-        DistributedLock lock = mutex.lock(s.a, s.name);
-        Hold limited = lock.withMaxHold(MOMENT).acquire(LONGEST_WAIT);
-        CompletableFuture<Boolean> told = new CompletableFuture<>();
-        limited.onLost(() -> told.complete(true));
+    default void aHoldIsLostAfterItsMaximumTimeAndClosingItDoesNotAffectTheNextHolder(Mutex mutex, Fixture test) throws Exception {
+        DistributedLock lock = mutex.lock(test.a, test.name);
+        Hold limited = lock.withMaxHold(SHORT_WAIT).acquire(LONGEST_WAIT);
+        CompletableFuture<Boolean> lossReported = new CompletableFuture<>();
+        limited.onLost(() -> lossReported.complete(true));
 
-        try (Hold successor = join(mutex.acquireAsync(s.b, s.name))) {
+        try (Hold successor = join(mutex.acquireAsync(test.b, test.name))) {
             assertThat(limited.isValid()).isFalse();
-            assertThat(join(told)).isTrue();
+            assertThat(join(lossReported)).isTrue();
             assertThat(lock.isHeldByCurrentThread()).isFalse();
             assertThatThrownBy(lock::tryLock).isInstanceOf(LockLostException.class);
             assertThatThrownBy(limited::close).isInstanceOf(LockLostException.class);
 
             assertThat(successor.token()).isGreaterThan(limited.token());
-            mutex.assertBusy(s.c, s.name);
+            mutex.assertBusy(test.c, test.name);
         }
     }
 
     @Check
-    default void theBodysExceptionComesBeforeTheLoss(Fixture s) {
-        DistributedLock lock = s.a.lock(s.name).withMaxHold(MOMENT);
+    default void anExceptionOfTheBodyIsThrownAndTheLossIsSuppressed(Fixture test) {
+        DistributedLock lock = test.a.lock(test.name).withMaxHold(SHORT_WAIT);
 
         assertThatThrownBy(() -> lock.call(LONGEST_WAIT, hold -> {
                     eventually(() -> assertThat(hold.isValid()).isFalse());
@@ -88,12 +88,12 @@ interface LeaseSuite {
     }
 
     @Check
-    default void aLockIsFreedWhenItsThreadEnds(Fixture s) throws InterruptedException {
-        Hold orphan = join(s.call(() -> Mutex.LOCK.acquire(s.brief, s.name)));
+    default void aLockIsFreedWhenItsThreadEnds(Fixture test) throws InterruptedException {
+        Hold abandoned = join(test.call(() -> Mutex.LOCK.acquire(test.shortLease, test.name)));
 
-        try (Hold successor = Mutex.LOCK.acquire(s.b, s.name)) {
-            assertThat(orphan.isValid()).isFalse();
-            assertThat(successor.token()).isGreaterThan(orphan.token());
+        try (Hold successor = Mutex.LOCK.acquire(test.b, test.name)) {
+            assertThat(abandoned.isValid()).isFalse();
+            assertThat(successor.token()).isGreaterThan(abandoned.token());
         }
     }
 }

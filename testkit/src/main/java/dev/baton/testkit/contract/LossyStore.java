@@ -15,8 +15,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Carries messages between an engine and its real store, and loses the ones that a test names. Unlike a fault of the
- * network, this can strike exactly after an operation has taken effect.
+ * Passes calls on to a real store, and loses the replies or notifications that a test chooses. Unlike a network fault,
+ * it can lose a reply exactly after the operation has taken effect.
  */
 final class LossyStore implements StoreFactory {
     private final StoreFactory store;

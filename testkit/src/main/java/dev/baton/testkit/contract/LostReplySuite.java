@@ -7,27 +7,27 @@ import dev.baton.Baton;
 import dev.baton.Hold;
 import java.util.concurrent.CompletableFuture;
 
-/** An operation whose reply is lost counts once. */
+/** An operation whose reply is lost takes effect only once. */
 interface LostReplySuite {
 
     @Check
-    default void anAcquireAndAReleaseWhoseRepliesAreLostCountOnce(Fixture s) throws InterruptedException {
-        LossyStore lossy = new LossyStore(s.store);
-        Baton client = s.connect(s.builder().store(lossy));
+    default void anAcquireAndAReleaseWhoseRepliesAreLostCountOnce(Fixture test) throws InterruptedException {
+        LossyStore lossy = new LossyStore(test.store);
+        Baton client = test.connect(test.builder().store(lossy));
 
         lossy.loseNextReplyTo("claim", () -> {});
-        Hold hold = Mutex.LOCK.acquire(client, s.name);
+        Hold hold = Mutex.LOCK.acquire(client, test.name);
         assertThat(hold.isValid()).isTrue();
-        s.awaitWaiters(s.name, 0);
-        CompletableFuture<Hold> next = Mutex.LOCK.acquireAsync(s.b, s.name);
+        test.awaitWaiters(test.name, 0);
+        CompletableFuture<Hold> next = Mutex.LOCK.acquireAsync(test.b, test.name);
         lossy.loseNextReplyTo("release", () -> join(next));
         hold.close();
 
         lossy.assertReplyWasLost();
         try (Hold successor = join(next)) {
-            Mutex.LOCK.assertBusy(client, s.name);
+            Mutex.LOCK.assertBusy(client, test.name);
             assertThat(successor.isValid()).isTrue();
         }
-        s.awaitFree(s.name);
+        test.awaitFree(test.name);
     }
 }

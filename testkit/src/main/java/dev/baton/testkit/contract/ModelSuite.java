@@ -8,30 +8,30 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Random histories of claim, renewal, downgrade, revocation, release and expiry, against a reference model. */
+/** Compares the store with a model, over random claims, renewals, downgrades, revocations, releases and expiries. */
 interface ModelSuite {
 
-    @Check.Lengthy
+    @Check.Slow
     @ParameterizedTest(name = "seed {0}")
     @ValueSource(longs = {1, 2, 3, 4})
     @Execution(ExecutionMode.CONCURRENT)
-    default void randomHistoriesAgreeWithTheModel(long seed, Fixture s) {
-        RandomHistory history = new RandomHistory(s.name, seed, s.y);
-        for (int life = 0; life < 2; life++) {
+    default void randomHistoriesAgreeWithTheModel(long seed, Fixture test) {
+        RandomHistory history = new RandomHistory(test.name, seed, test.storeB);
+        for (int round = 0; round < 2; round++) {
             for (int i = 0; i < 15; i++) {
-                history.step(List.of(s.x, s.y));
+                history.step(List.of(test.storeA, test.storeB));
             }
-            BareClient mortal = s.openBare(LEASE);
-            history.claim(mortal);
+            BareClient expiring = test.openBare(LEASE);
+            history.claim(expiring);
             for (int i = 0; i < 15; i++) {
-                history.keepAlive(mortal);
-                history.step(List.of(s.x, s.y, mortal, mortal));
+                history.keepAlive(expiring);
+                history.step(List.of(test.storeA, test.storeB, expiring, expiring));
             }
-            mortal.close();
-            history.expire(mortal);
+            expiring.close();
+            history.expire(expiring);
         }
         for (int i = 0; i < 15; i++) {
-            history.step(List.of(s.x, s.y));
+            history.step(List.of(test.storeA, test.storeB));
         }
         history.finish();
     }

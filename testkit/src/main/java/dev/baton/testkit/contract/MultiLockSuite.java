@@ -1,7 +1,7 @@
 package dev.baton.testkit.contract;
 
 import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
-import static dev.baton.testkit.contract.Await.MOMENT;
+import static dev.baton.testkit.contract.Await.SHORT_WAIT;
 import static dev.baton.testkit.contract.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -14,41 +14,41 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Several names are taken all or none. */
+/** A multi-lock acquires all of its names or none of them. */
 interface MultiLockSuite {
 
     @Check
-    default void aMultiLockHoldsEveryNameWithItsOwnToken(Fixture s) throws InterruptedException {
-        Hold hold = s.a.multiLock(s.name(1), s.name(0), s.name(1)).acquire(LONGEST_WAIT);
-        assertThat(hold.tokens()).containsOnlyKeys(s.names(2));
-        s.names(2).forEach(name -> Mutex.LOCK.assertBusy(s.b, name));
+    default void aMultiLockHoldsEveryNameWithItsOwnToken(Fixture test) throws InterruptedException {
+        Hold hold = test.a.multiLock(test.name(1), test.name(0), test.name(1)).acquire(LONGEST_WAIT);
+        assertThat(hold.tokens()).containsOnlyKeys(test.names(2));
+        test.names(2).forEach(name -> Mutex.LOCK.assertBusy(test.b, name));
 
         hold.close();
 
-        for (String name : s.names(2)) {
-            assertThat(Mutex.LOCK.assertFree(s.b, name)).isGreaterThan(hold.token(name));
+        for (String name : test.names(2)) {
+            assertThat(Mutex.LOCK.assertFree(test.b, name)).isGreaterThan(hold.token(name));
         }
     }
 
     @Check
-    default void aMultiLockThatCannotHaveAllKeepsNone(Fixture s) throws InterruptedException {
-        Hold middle = Mutex.LOCK.acquire(s.a, s.name(1));
+    default void aMultiLockThatTimesOutReleasesAllItsNames(Fixture test) throws InterruptedException {
+        Hold middle = Mutex.LOCK.acquire(test.a, test.name(1));
 
-        assertThat(s.b.multiLock(s.name(0), s.name(1), s.name(2)).tryAcquire(MOMENT))
+        assertThat(test.b.multiLock(test.name(0), test.name(1), test.name(2)).tryAcquire(SHORT_WAIT))
                 .isEmpty();
 
-        s.awaitFree(s.name(0));
-        s.awaitFree(s.name(2));
+        test.awaitFree(test.name(0));
+        test.awaitFree(test.name(2));
         middle.close();
-        s.awaitFree(s.name(1));
+        test.awaitFree(test.name(1));
     }
 
     @Check
-    default void oppositeOrdersDoNotDeadlock(Fixture s) {
+    default void oppositeOrdersDoNotDeadlock(Fixture test) {
         AtomicInteger counter = new AtomicInteger();
 
-        s.onEach(List.of(s.a, s.b), 2, (client, worker) -> {
-            List<String> names = new ArrayList<>(s.names(3));
+        test.runOnEach(List.of(test.a, test.b), 2, (client, worker) -> {
+            List<String> names = new ArrayList<>(test.names(3));
             Collections.rotate(names, worker);
             for (int i = 0; i < 4; i++) {
                 client.multiLock(names.toArray(String[]::new)).call(LONGEST_WAIT, hold -> {
@@ -63,18 +63,18 @@ interface MultiLockSuite {
     }
 
     @Check
-    default void losingOneNameLosesTheMultiLock(Fixture s) throws InterruptedException {
-        Hold hold = s.brief.multiLock(s.name(0), s.name(1)).acquire(LONGEST_WAIT);
+    default void losingOneNameLosesTheMultiLock(Fixture test) throws InterruptedException {
+        Hold hold = test.shortLease.multiLock(test.name(0), test.name(1)).acquire(LONGEST_WAIT);
 
-        s.a.inspector().revoke(s.name(1), s.awaitHolder(s.name(1)).id());
+        test.a.inspector().revoke(test.name(1), test.awaitHolder(test.name(1)).id());
 
         eventually(() -> assertThat(hold.isValid()).isFalse());
         assertThatThrownBy(hold::close).isInstanceOf(LockLostException.class);
-        s.names(2).forEach(s::awaitFree);
+        test.names(2).forEach(test::awaitFree);
     }
 
     @Check
-    default void aMultiLockNeedsAName(Fixture s) {
-        assertThatIllegalArgumentException().isThrownBy(s.a::multiLock);
+    default void aMultiLockNeedsAName(Fixture test) {
+        assertThatIllegalArgumentException().isThrownBy(test.a::multiLock);
     }
 }

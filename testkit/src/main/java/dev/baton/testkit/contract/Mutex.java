@@ -22,7 +22,7 @@ enum Mutex {
             case LOCK -> client.lock(name);
             case FAIR_LOCK -> client.fairLock(name);
             case WRITE_LOCK -> client.readWriteLock(name).writeLock();
-            case ONE_PERMIT -> throw new IllegalStateException("A semaphore is no Lock");
+            case ONE_PERMIT -> throw new IllegalStateException("A semaphore is not a Lock");
         };
     }
 

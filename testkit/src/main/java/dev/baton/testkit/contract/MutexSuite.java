@@ -1,6 +1,6 @@
 package dev.baton.testkit.contract;
 
-import static dev.baton.testkit.contract.Await.MOMENT;
+import static dev.baton.testkit.contract.Await.SHORT_WAIT;
 import static dev.baton.testkit.contract.Await.assertPending;
 import static dev.baton.testkit.contract.Await.failureOf;
 import static dev.baton.testkit.contract.Await.join;
@@ -15,17 +15,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** What every primitive that admits one holder does: exclusion, tokens, and nothing left behind. */
+/** Every primitive that admits one holder excludes others, gives rising tokens, and leaves no claim after a failed wait. */
 interface MutexSuite {
 
     @Check.EachMutex
-    default void contendersLoseNoUpdateAndGetRisingTokens(Mutex mutex, Fixture s) {
+    default void concurrentHoldersLoseNoUpdateAndGetRisingTokens(Mutex mutex, Fixture test) {
         AtomicInteger counter = new AtomicInteger();
         List<Long> tokens = new CopyOnWriteArrayList<>();
 
-        s.onEach(List.of(s.a, s.b, s.c), 3, (client, worker) -> {
+        test.runOnEach(List.of(test.a, test.b, test.c), 3, (client, worker) -> {
             for (int i = 0; i < 4; i++) {
-                try (Hold hold = mutex.acquire(client, s.name)) {
+                try (Hold hold = mutex.acquire(client, test.name)) {
                     int read = counter.get();
                     Thread.sleep(2);
                     tokens.add(hold.token());
@@ -36,82 +36,82 @@ interface MutexSuite {
 
         assertThat(counter).hasValue(36);
         assertThat(tokens).isSorted().doesNotHaveDuplicates();
-        s.awaitFree(s.name);
+        test.awaitFree(test.name);
     }
 
     @Check.EachMutex
-    default void aHoldShutsOthersOutUntilItIsClosed(Mutex mutex, Fixture s) throws InterruptedException {
-        Hold hold = mutex.acquire(s.a, s.name);
+    default void aHoldExcludesOthersUntilItIsClosed(Mutex mutex, Fixture test) throws InterruptedException {
+        Hold hold = mutex.acquire(test.a, test.name);
         assertThat(hold.isValid()).isTrue();
         assertThat(hold.isExclusive()).isTrue();
-        mutex.assertBusy(s.b, s.name);
-        join(s.run(() -> mutex.assertBusy(s.a, s.name)));
+        mutex.assertBusy(test.b, test.name);
+        join(test.run(() -> mutex.assertBusy(test.a, test.name)));
 
         hold.close();
 
         assertThat(hold.isValid()).isFalse();
-        assertThat(mutex.assertFree(s.b, s.name)).isGreaterThan(hold.token());
+        assertThat(mutex.assertFree(test.b, test.name)).isGreaterThan(hold.token());
     }
 
     @Check.EachMutex
-    default void closingAHoldAgainReleasesNothing(Mutex mutex, Fixture s) throws InterruptedException {
-        Hold first = mutex.acquire(s.a, s.name);
+    default void closingAHoldAgainReleasesNothing(Mutex mutex, Fixture test) throws InterruptedException {
+        Hold first = mutex.acquire(test.a, test.name);
         first.close();
 
-        try (Hold second = mutex.acquire(s.a, s.name)) {
+        try (Hold second = mutex.acquire(test.a, test.name)) {
             first.close();
 
             assertThat(second.isValid()).isTrue();
-            mutex.assertBusy(s.b, s.name);
+            mutex.assertBusy(test.b, test.name);
         }
     }
 
     @Check.EachMutex
-    default void aWaitThatRunsOutLeavesNoClaim(Mutex mutex, Fixture s) throws InterruptedException {
-        Hold hold = mutex.acquire(s.a, s.name);
+    default void aWaitThatTimesOutLeavesNoClaim(Mutex mutex, Fixture test) throws InterruptedException {
+        Hold hold = mutex.acquire(test.a, test.name);
         long start = System.nanoTime();
 
-        assertThatThrownBy(() -> mutex.acquire(s.b, s.name, MOMENT))
+        assertThatThrownBy(() -> mutex.acquire(test.b, test.name, SHORT_WAIT))
                 .isInstanceOf(LockTimeoutException.class)
-                .hasMessageContaining(s.name);
+                .hasMessageContaining(test.name);
 
-        assertThat(since(start)).isGreaterThanOrEqualTo(MOMENT);
+        assertThat(since(start)).isGreaterThanOrEqualTo(SHORT_WAIT);
         hold.close();
-        s.awaitFree(s.name);
+        test.awaitFree(test.name);
     }
 
     @Check.EachMutex
-    default void anInterruptedWaitLeavesNoClaim(Mutex mutex, Fixture s) throws InterruptedException {
-        Hold hold = mutex.acquire(s.a, s.name);
-        Task<Hold> waiter = s.call(() -> mutex.acquire(s.b, s.name)).blocked();
+    default void anInterruptedWaitLeavesNoClaim(Mutex mutex, Fixture test) throws InterruptedException {
+        Hold hold = mutex.acquire(test.a, test.name);
+        Task<Hold> waiter = test.call(() -> mutex.acquire(test.b, test.name)).awaitBlocked();
 
         waiter.interrupt();
 
         assertThat(failureOf(waiter)).isInstanceOf(InterruptedException.class);
         hold.close();
-        s.awaitFree(s.name);
+        test.awaitFree(test.name);
     }
 
     @Check.EachMutex
-    default void aCancelledWaitLeavesNoClaim(Mutex mutex, Fixture s) throws InterruptedException {
-        Hold hold = mutex.acquire(s.a, s.name);
-        CompletableFuture<Hold> waiter = mutex.acquireAsync(s.b, s.name);
+    default void aCancelledWaitLeavesNoClaim(Mutex mutex, Fixture test) throws InterruptedException {
+        Hold hold = mutex.acquire(test.a, test.name);
+        CompletableFuture<Hold> waiter = mutex.acquireAsync(test.b, test.name);
         assertPending(waiter);
 
         waiter.cancel(false);
 
         hold.close();
-        s.awaitFree(s.name);
+        test.awaitFree(test.name);
     }
 
     @Check.EachMutex
-    default void asyncHoldsOfOneThreadExcludeEachOtherAndAnyThreadClosesThem(Mutex mutex, Fixture s)
+    default void asyncHoldsAreNotReentrantAndAnyThreadCanCloseThem(Mutex mutex, Fixture test)
             throws InterruptedException {
-        Hold first = join(mutex.acquireAsync(s.a, s.name));
-        CompletableFuture<Hold> second = mutex.acquireAsync(s.a, s.name);
+        Hold first = join(mutex.acquireAsync(test.a, test.name));
+        CompletableFuture<Hold> second = mutex.acquireAsync(test.a, test.name);
         assertPending(second);
 
-        join(s.run(first::close));
+        join(test.run(first::close));
 
         try (Hold hold = join(second)) {
             assertThat(hold.token()).isGreaterThan(first.token());
@@ -119,10 +119,10 @@ interface MutexSuite {
     }
 
     @Check.EachMutex
-    default void aReleaseJustAsAnotherStartsToWaitIsNotMissed(Mutex mutex, Fixture s) {
-        Hold hold = join(mutex.acquireAsync(s.a, s.name));
+    default void aWaiterDoesNotMissAReleaseThatHappensAsItStartsToWait(Mutex mutex, Fixture test) {
+        Hold hold = join(mutex.acquireAsync(test.a, test.name));
         for (int i = 0; i < 8; i++) {
-            CompletableFuture<Hold> next = mutex.acquireAsync(i % 2 == 0 ? s.b : s.a, s.name);
+            CompletableFuture<Hold> next = mutex.acquireAsync(i % 2 == 0 ? test.b : test.a, test.name);
             hold.close();
             assertThat(join(next).token()).isGreaterThan(hold.token());
             hold = join(next);
@@ -131,13 +131,13 @@ interface MutexSuite {
     }
 
     @Check.EachMutex
-    default void aReleaseByAnInterruptedThreadIsCompleteOnReturn(Mutex mutex, Fixture s) throws InterruptedException {
-        Hold hold = mutex.acquire(s.a, s.name);
+    default void aReleaseByAnInterruptedThreadIsCompleteOnReturn(Mutex mutex, Fixture test) throws InterruptedException {
+        Hold hold = mutex.acquire(test.a, test.name);
 
         Thread.currentThread().interrupt();
         hold.close();
 
         assertThat(Thread.interrupted()).isTrue();
-        mutex.assertFree(s.b, s.name);
+        mutex.assertFree(test.b, test.name);
     }
 }

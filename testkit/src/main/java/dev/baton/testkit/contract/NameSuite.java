@@ -14,11 +14,11 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
-/** Distinct names are distinct locks, whatever a store's keys, paths or collations would make of them. */
+/** Different names are different locks, even if a store's keys, paths or collations would treat them as equal. */
 interface NameSuite {
 
-    /** Returns names that some store would merge, misread or refuse if it took them as they are. */
-    static List<String> lookalikes() {
+    /** Returns names that some store would merge, misread or refuse if it did not encode them. */
+    static List<String> similarNames() {
         return List.of(
                 "a",
                 "A",
@@ -63,28 +63,28 @@ interface NameSuite {
     }
 
     @Check
-    default void namesThatLookAlikeAreDistinctLocks(Fixture s) {
-        List<String> names = new ArrayList<>(lookalikes());
-        String almostLongest = s.name + "/".repeat(508 - s.name.length());
+    default void namesThatLookAlikeAreDistinctLocks(Fixture test) {
+        List<String> names = new ArrayList<>(similarNames());
+        String almostLongest = test.name + "/".repeat(508 - test.name.length());
         Stream.of("😀", "😁", "aaaa", "aaaA").forEach(end -> names.add(almostLongest + end));
 
-        List<Hold> holds = takeAll(s.a, names, Duration.ZERO);
+        List<Hold> holds = acquireAll(test.a, names, Duration.ZERO);
 
         for (String name : names) {
-            Mutex.LOCK.assertBusy(s.b, name);
+            Mutex.LOCK.assertBusy(test.b, name);
         }
-        eventually(() -> assertThat(s.b.inspector().locks(almostLongest).map(LockInfo::name))
+        eventually(() -> assertThat(test.b.inspector().locks(almostLongest).map(LockInfo::name))
                 .containsExactlyInAnyOrderElementsOf(names.subList(names.size() - 4, names.size())));
         holds.forEach(Hold::close);
     }
 
     @Check
-    default void aPrefixIsTextAndNoPattern(Fixture s) {
-        List<String> names = lookalikes().stream().map(s::name).toList();
-        List<Hold> holds = takeAll(s.a, names, Duration.ZERO);
+    default void aPrefixIsMatchedAsTextAndNotAsAPattern(Fixture test) {
+        List<String> names = similarNames().stream().map(test::name).toList();
+        List<Hold> holds = acquireAll(test.a, names, Duration.ZERO);
 
-        for (String prefix : List.of(s.name("%"), s.name("_"), s.name("*"), s.name("a"), s.name("\uFFFF"))) {
-            eventually(() -> assertThat(s.b.inspector().locks(prefix).map(LockInfo::name))
+        for (String prefix : List.of(test.name("%"), test.name("_"), test.name("*"), test.name("a"), test.name("\uFFFF"))) {
+            eventually(() -> assertThat(test.b.inspector().locks(prefix).map(LockInfo::name))
                     .containsExactlyInAnyOrderElementsOf(names.stream()
                             .filter(name -> name.startsWith(prefix))
                             .toList()));
@@ -93,58 +93,58 @@ interface NameSuite {
     }
 
     @Check
-    default void anythingElseIsRefused(Fixture s) {
+    default void emptyOverlongAndMalformedNamesAreRefused(Fixture test) {
         for (String name : List.of("", "a".repeat(513), "é".repeat(257), "half \uD83D")) {
-            assertThatIllegalArgumentException().isThrownBy(() -> s.a.lock(name));
-            assertThatIllegalArgumentException().isThrownBy(() -> s.a.readWriteLock(name));
-            assertThatIllegalArgumentException().isThrownBy(() -> s.a.multiLock(s.name, name));
-            assertThatIllegalArgumentException().isThrownBy(() -> s.a.election(name));
+            assertThatIllegalArgumentException().isThrownBy(() -> test.a.lock(name));
+            assertThatIllegalArgumentException().isThrownBy(() -> test.a.readWriteLock(name));
+            assertThatIllegalArgumentException().isThrownBy(() -> test.a.multiLock(test.name, name));
+            assertThatIllegalArgumentException().isThrownBy(() -> test.a.election(name));
         }
     }
 
     @Check
-    default void manyNamesDoNotContendAndLeaveNothingButAHigherToken(Fixture s) throws InterruptedException {
-        List<String> names = s.names(100);
-        List<Hold> holds = new ArrayList<>(takeAll(s.a, names.subList(0, 50), Duration.ZERO));
-        holds.addAll(takeAll(s.b, names.subList(50, 100), Duration.ZERO));
+    default void manyNamesAreIndependentLeaveNoClaimsAndKeepTokensRising(Fixture test) throws InterruptedException {
+        List<String> names = test.names(100);
+        List<Hold> holds = new ArrayList<>(acquireAll(test.a, names.subList(0, 50), Duration.ZERO));
+        holds.addAll(acquireAll(test.b, names.subList(50, 100), Duration.ZERO));
 
         holds.forEach(Hold::close);
 
-        s.awaitNothingLeft();
-        assertThat(Mutex.LOCK.assertFree(s.c, names.get(0)))
+        test.awaitNothingLeft();
+        assertThat(Mutex.LOCK.assertFree(test.c, names.get(0)))
                 .isGreaterThan(holds.get(0).token());
     }
 
     @Check
-    default void oneClientWaitsOnManyNames(Fixture s) throws InterruptedException {
-        List<String> names = s.names(30);
-        List<Hold> holds = takeAll(s.a, names, LONGEST_WAIT);
+    default void oneClientWaitsOnManyNames(Fixture test) throws InterruptedException {
+        List<String> names = test.names(30);
+        List<Hold> holds = acquireAll(test.a, names, LONGEST_WAIT);
         List<CompletableFuture<Hold>> waiters =
-                names.stream().map(name -> Mutex.LOCK.acquireAsync(s.b, name)).toList();
+                names.stream().map(name -> Mutex.LOCK.acquireAsync(test.b, name)).toList();
         Await.assertPending(CompletableFuture.anyOf(waiters.toArray(CompletableFuture[]::new)));
 
         holds.forEach(Hold::close);
 
         waiters.stream().map(Await::join).forEach(Hold::close);
-        s.awaitNothingLeft();
+        test.awaitNothingLeft();
     }
 
     @Check
-    @Check.Lengthy
-    default void namespacesShareNothing(Fixture s) throws InterruptedException {
-        Baton neighbour = s.connect(s.builder().namespace(Clients.NAMESPACE + ".other"));
+    @Check.Slow
+    default void namespacesShareNothing(Fixture test) throws InterruptedException {
+        Baton otherNamespace = test.connect(test.builder().namespace(Clients.NAMESPACE + ".other"));
 
-        try (Hold hold = Mutex.LOCK.acquire(s.a, s.name)) {
-            assertThat(neighbour.inspector().locks("")).isEmpty();
-            Mutex.LOCK.assertFree(neighbour, s.name);
+        try (Hold hold = Mutex.LOCK.acquire(test.a, test.name)) {
+            assertThat(otherNamespace.inspector().locks("")).isEmpty();
+            Mutex.LOCK.assertFree(otherNamespace, test.name);
             assertThat(hold.isValid()).isTrue();
-            Mutex.LOCK.assertBusy(s.b, s.name);
+            Mutex.LOCK.assertBusy(test.b, test.name);
         }
     }
 
-    private static List<Hold> takeAll(Baton client, List<String> names, Duration wait) {
-        List<CompletableFuture<Hold>> asked =
+    private static List<Hold> acquireAll(Baton client, List<String> names, Duration wait) {
+        List<CompletableFuture<Hold>> requested =
                 names.stream().map(name -> client.lock(name).acquireAsync(wait)).toList();
-        return asked.stream().map(Await::join).toList();
+        return requested.stream().map(Await::join).toList();
     }
 }

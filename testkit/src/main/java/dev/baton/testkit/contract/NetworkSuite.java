@@ -7,7 +7,7 @@ import static dev.baton.testkit.contract.Await.eventually;
 import static dev.baton.testkit.contract.Await.failureOf;
 import static dev.baton.testkit.contract.Await.join;
 import static dev.baton.testkit.contract.Await.since;
-import static dev.baton.testkit.contract.Await.throughout;
+import static dev.baton.testkit.contract.Await.assertThroughout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -31,7 +31,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The promises hold while one client's link to the store fails. */
+/** The guarantees hold while the network between one client and the store fails. */
 interface NetworkSuite {
     Duration REQUEST_TIMEOUT = Duration.ofSeconds(2);
 
@@ -45,185 +45,185 @@ interface NetworkSuite {
     Topology topology();
 
     @Check
-    @Check.Lengthy
-    default void aHolderThatIsCutOffIsToldBeforeAnotherEnters(Fixture s) throws InterruptedException {
-        Route link = route(s);
-        Baton cutOff = connect(s, link, LEASE);
-        Hold hold = Mutex.LOCK.acquire(cutOff, s.name);
-        CompletableFuture<Boolean> told = new CompletableFuture<>();
-        hold.onLost(() -> told.complete(true));
-        CompletableFuture<Hold> next = Mutex.LOCK.acquireAsync(s.b, s.name);
+    @Check.Slow
+    default void aDisconnectedHoldIsInvalidBeforeTheNextCallerAcquires(Fixture test) throws InterruptedException {
+        Route route = route(test);
+        Baton disconnected = connect(test, route, LEASE);
+        Hold hold = Mutex.LOCK.acquire(disconnected, test.name);
+        CompletableFuture<Boolean> lossReported = new CompletableFuture<>();
+        hold.onLost(() -> lossReported.complete(true));
+        CompletableFuture<Hold> next = Mutex.LOCK.acquireAsync(test.b, test.name);
         CompletableFuture<Boolean> bothValid = next.thenApply(successor -> hold.isValid());
 
-        link.stall();
+        route.stall();
 
         assertThat(join(bothValid)).isFalse();
-        assertThat(join(told)).isTrue();
-        link.heal();
+        assertThat(join(lossReported)).isTrue();
+        route.heal();
         assertThatThrownBy(hold::close).isInstanceOf(LockLostException.class);
-        eventually(() -> Mutex.LOCK.assertBusy(cutOff, s.name));
+        eventually(() -> Mutex.LOCK.assertBusy(disconnected, test.name));
         assertThat(hold.isValid()).isFalse();
         assertThat(join(next).token()).isGreaterThan(hold.token());
         join(next).close();
     }
 
     @Check
-    @Check.Lengthy
-    default void aHolderOutlastsAnOutageOverOneRenewal(Fixture s) throws InterruptedException {
-        Route link = route(s);
-        Hold hold = Mutex.LOCK.acquire(connect(s, link, LEASE), s.name);
+    @Check.Slow
+    default void aHoldSurvivesAnOutageThatDelaysOneRenewal(Fixture test) throws InterruptedException {
+        Route route = route(test);
+        Hold hold = Mutex.LOCK.acquire(connect(test, route, LEASE), test.name);
         Runnable stillValid = () -> assertThat(hold.isValid()).isTrue();
 
-        link.stall();
-        throughout(hold.validFor().multipliedBy(2).dividedBy(5), stillValid);
-        link.heal();
+        route.stall();
+        assertThroughout(hold.validFor().multipliedBy(2).dividedBy(5), stillValid);
+        route.heal();
 
-        throughout(LEASE, stillValid);
-        Mutex.LOCK.assertBusy(s.b, s.name);
+        assertThroughout(LEASE, stillValid);
+        Mutex.LOCK.assertBusy(test.b, test.name);
         hold.close();
     }
 
     @Check
-    @Check.Lengthy
-    default void aWaiterDoesNotBelieveAGrantThatExpiredOnItsWay(Fixture s) throws InterruptedException {
-        Route link = route(s);
+    @Check.Slow
+    default void aWaiterIgnoresAGrantThatExpiredBeforeItArrived(Fixture test) throws InterruptedException {
+        Route route = route(test);
         // The connection must outlast the outage, or the notification would be lost instead of late.
-        BatonBuilder patient = through(s, link).lease(LEASE).requestTimeout(Await.LONGEST_WAIT);
-        DistributedLock cutOff = s.connect(patient).lock(s.name);
-        Hold first = Mutex.LOCK.acquire(s.a, s.name);
-        Task<Boolean> waiter = s.run(() -> lockAndUnlock(cutOff)).blocked();
+        BatonBuilder longTimeout = builderFor(test, route).lease(LEASE).requestTimeout(Await.LONGEST_WAIT);
+        DistributedLock disconnected = test.connect(longTimeout).lock(test.name);
+        Hold first = Mutex.LOCK.acquire(test.a, test.name);
+        Task<Boolean> waiter = test.run(() -> lockAndUnlock(disconnected)).awaitBlocked();
 
-        link.stall();
+        route.stall();
         first.close();
-        Hold overtaking = Mutex.LOCK.acquire(s.c, s.name);
-        link.heal();
+        Hold overtaking = Mutex.LOCK.acquire(test.c, test.name);
+        route.heal();
 
-        throughout(LEASE.dividedBy(2), () -> assertThat(waiter).isNotDone());
+        assertThroughout(LEASE.dividedBy(2), () -> assertThat(waiter).isNotDone());
         overtaking.close();
         join(waiter);
     }
 
-    @Check.Lengthy
+    @Check.Slow
     @ParameterizedTest(name = "{0}")
     @EnumSource
     @Execution(ExecutionMode.CONCURRENT)
-    default void timedCallsFailOnTimeAndLeaveNothingWhileUntimedOnesWait(Fault fault, Fixture s) throws Exception {
-        Route link = route(s);
-        Baton cutOff = connect(s, link, LEASE);
+    default void inAnOutageTimedCallsFailOnTimeAndUntimedCallsWait(Fault fault, Fixture test) throws Exception {
+        Route route = route(test);
+        Baton disconnected = connect(test, route, LEASE);
         Duration wait = Duration.ofMillis(200);
         Duration schedulingSlack = Duration.ofSeconds(2);
 
         switch (fault) {
-            case SILENCE -> link.stall();
-            case LATE_REQUESTS -> link.stall(Direction.REQUESTS);
-            case REFUSAL -> link.refuse();
+            case SILENCE -> route.stall();
+            case LATE_REQUESTS -> route.stall(Direction.REQUESTS);
+            case REFUSAL -> route.refuse();
         }
-        Task<Boolean> untimed = s.run(() -> lockAndUnlock(cutOff.lock(s.name("untimed"))));
-        s.onEach(List.of(cutOff), 3, (client, worker) -> {
-            DistributedLock lock = client.lock(s.name);
+        Task<Boolean> untimed = test.run(() -> lockAndUnlock(disconnected.lock(test.name("untimed"))));
+        test.runOnEach(List.of(disconnected), 3, (client, worker) -> {
+            DistributedLock lock = client.lock(test.name);
             long start = System.nanoTime();
             assertThatThrownBy(() -> lock.tryLock(wait.toMillis(), TimeUnit.MILLISECONDS))
                     .isInstanceOf(StoreUnavailableException.class);
             assertThat(since(start)).isLessThan(wait.plus(REQUEST_TIMEOUT).plus(schedulingSlack));
         });
         assertPending(untimed);
-        link.heal();
+        route.heal();
 
         join(untimed);
-        Mutex.LOCK.acquire(s.b, s.name).close();
-        s.awaitFree(s.name);
+        Mutex.LOCK.acquire(test.b, test.name).close();
+        test.awaitFree(test.name);
     }
 
     @Check
-    default void anInterruptWhileTheGrantIsOnItsWayLeavesNothing(Fixture s) throws InterruptedException {
-        Route link = route(s);
-        Baton slow = connect(s, link, LEASE);
-        link.stall(Direction.REPLIES);
-        Task<Hold> caller = s.call(() -> Mutex.LOCK.acquire(slow, s.name)).blocked();
+    default void anInterruptBeforeTheGrantArrivesLeavesNoClaim(Fixture test) throws InterruptedException {
+        Route route = route(test);
+        Baton slow = connect(test, route, LEASE);
+        route.stall(Direction.REPLIES);
+        Task<Hold> caller = test.call(() -> Mutex.LOCK.acquire(slow, test.name)).awaitBlocked();
 
         caller.interrupt();
-        link.heal();
+        route.heal();
 
         assertThat(failureOf(caller)).isInstanceOf(InterruptedException.class);
-        Mutex.LOCK.acquire(s.b, s.name).close();
-        s.awaitFree(s.name);
+        Mutex.LOCK.acquire(test.b, test.name).close();
+        test.awaitFree(test.name);
     }
 
     @Check
-    @Check.Lengthy
-    default void anAcquireWhoseConnectionBreaksBeforeTheReplyCountsOnce(Fixture s) throws InterruptedException {
-        Route link = route(s);
-        DistributedLock lock = connect(s, link, LONG_LEASE).lock(s.name);
-        link.swallowReplies();
-        Task<Boolean> caller = s.run(() -> lockAndUnlock(lock)).blocked();
+    @Check.Slow
+    default void anAcquireWhoseConnectionBreaksBeforeTheReplyCountsOnce(Fixture test) throws InterruptedException {
+        Route route = route(test);
+        DistributedLock lock = connect(test, route, LONG_LEASE).lock(test.name);
+        route.swallowReplies();
+        Task<Boolean> caller = test.run(() -> lockAndUnlock(lock)).awaitBlocked();
 
-        link.heal();
+        route.heal();
 
         join(caller);
-        s.awaitFree(s.name);
+        test.awaitFree(test.name);
     }
 
     @Check
-    @Check.Lengthy
-    default void aClaimThatArrivesAfterItsOwnWithdrawalIsNotRenewed(Fixture s) throws InterruptedException {
-        Route link = route(s);
-        Baton slow = connect(s, link, LEASE);
-        link.stallOpenConnections(Direction.REQUESTS);
-        Task<Hold> caller = s.call(() -> Mutex.LOCK.acquire(slow, s.name)).blocked();
+    @Check.Slow
+    default void aClaimThatArrivesAfterItsOwnWithdrawalIsNotRenewed(Fixture test) throws InterruptedException {
+        Route route = route(test);
+        Baton slow = connect(test, route, LEASE);
+        route.stallOpenConnections(Direction.REQUESTS);
+        Task<Hold> caller = test.call(() -> Mutex.LOCK.acquire(slow, test.name)).awaitBlocked();
         caller.interrupt();
         assertThat(failureOf(caller)).isInstanceOf(InterruptedException.class);
-        link.cutClientSide();
-        Mutex.LOCK.acquire(slow, s.name).close();
+        route.cutClientSide();
+        Mutex.LOCK.acquire(slow, test.name).close();
 
-        link.resume();
+        route.resume();
 
-        eventually(() -> assertThat(link.heldBytes(Direction.REQUESTS)).isZero());
-        Thread.sleep(Await.MOMENT.toMillis());
-        s.awaitFree(s.name);
+        eventually(() -> assertThat(route.heldBytes(Direction.REQUESTS)).isZero());
+        Thread.sleep(Await.SHORT_WAIT.toMillis());
+        test.awaitFree(test.name);
     }
 
     @Check
-    @Check.Lengthy
-    default void aReleaseThatCannotReachTheStoreIsRetried(Fixture s) throws InterruptedException {
-        Route link = route(s);
-        Baton client = connect(s, link, LONG_LEASE);
-        Hold hold = Mutex.LOCK.acquire(client, s.name);
+    @Check.Slow
+    default void aReleaseThatCannotReachTheStoreIsRetried(Fixture test) throws InterruptedException {
+        Route route = route(test);
+        Baton client = connect(test, route, LONG_LEASE);
+        Hold hold = Mutex.LOCK.acquire(client, test.name);
 
-        link.refuse();
+        route.refuse();
         hold.close();
-        link.heal();
+        route.heal();
 
-        s.awaitFree(s.name);
-        try (Hold fresh = Mutex.LOCK.acquire(client, s.name)) {
+        test.awaitFree(test.name);
+        try (Hold fresh = Mutex.LOCK.acquire(client, test.name)) {
             assertThat(fresh.token()).isGreaterThan(hold.token());
-            Mutex.LOCK.assertBusy(s.b, s.name);
+            Mutex.LOCK.assertBusy(test.b, test.name);
         }
     }
 
     @Check
-    @Check.Lengthy
-    default void aWaiterThatWasDisconnectedDuringTheReleaseGetsIn(Fixture s) throws InterruptedException {
-        Route link = route(s);
-        DistributedLock lock = connect(s, link, LONG_LEASE).lock(s.name);
-        Hold hold = Mutex.LOCK.acquire(s.a, s.name);
-        Task<Boolean> waiter = s.run(() -> lockAndUnlock(lock)).blocked();
+    @Check.Slow
+    default void aWaiterThatWasDisconnectedDuringTheReleaseAcquires(Fixture test) throws InterruptedException {
+        Route route = route(test);
+        DistributedLock lock = connect(test, route, LONG_LEASE).lock(test.name);
+        Hold hold = Mutex.LOCK.acquire(test.a, test.name);
+        Task<Boolean> waiter = test.run(() -> lockAndUnlock(lock)).awaitBlocked();
 
-        link.refuse();
+        route.refuse();
         hold.close();
-        link.heal();
+        route.heal();
 
         join(waiter);
-        s.awaitFree(s.name);
+        test.awaitFree(test.name);
     }
 
     @Check
-    @Check.Lengthy
-    default void theNextInLineGetsInPromptlyWithoutANotification(Fixture s) throws InterruptedException {
-        LossyStore lossy = new LossyStore(s.store);
-        Baton deaf = s.connect(s.builder().store(lossy));
+    @Check.Slow
+    default void theFirstWaiterAcquiresSoonEvenWithoutANotification(Fixture test) throws InterruptedException {
+        LossyStore lossy = new LossyStore(test.store);
+        Baton withoutNotifications = test.connect(test.builder().store(lossy));
         lossy.loseNotifications();
-        Hold hold = Mutex.LOCK.acquire(s.a, s.name);
-        CompletableFuture<Hold> waiter = Mutex.LOCK.acquireAsync(deaf, s.name);
+        Hold hold = Mutex.LOCK.acquire(test.a, test.name);
+        CompletableFuture<Hold> waiter = Mutex.LOCK.acquireAsync(withoutNotifications, test.name);
         assertPending(waiter);
 
         hold.close();
@@ -233,23 +233,23 @@ interface NetworkSuite {
         assertThat(since(released)).as("far less than the lease").isLessThan(Duration.ofSeconds(10));
     }
 
-    private Route route(Fixture s) {
-        return s.closeLater(topology().route());
+    private Route route(Fixture test) {
+        return test.closeLater(topology().route());
     }
 
-    private Baton connect(Fixture s, Route link, Duration lease) {
-        return s.connect(through(s, link).lease(lease).requestTimeout(REQUEST_TIMEOUT));
+    private Baton connect(Fixture test, Route route, Duration lease) {
+        return test.connect(builderFor(test, route).lease(lease).requestTimeout(REQUEST_TIMEOUT));
     }
 
-    /** Keeps the options of the store's URI, but leads to the route's proxies. */
-    private BatonBuilder through(Fixture s, Route link) {
-        String uri = s.uri;
+    /** Returns a builder that connects through the route's proxies, with the options of the store's URI. */
+    private BatonBuilder builderFor(Fixture test, Route route) {
+        String uri = test.uri;
         for (Server server : topology().servers()) {
             uri = uri.replace(
-                    server.address(), Ports.HOST + ":" + link.to(server).port());
+                    server.address(), Ports.HOST + ":" + route.to(server).port());
         }
-        assertThat(uri).as("the URI by way of the proxies").isNotEqualTo(s.uri);
-        return s.builder().store(uri);
+        assertThat(uri).as("the URI of the proxies").isNotEqualTo(test.uri);
+        return test.builder().store(uri);
     }
 
     private static void lockAndUnlock(DistributedLock lock) {

@@ -4,7 +4,7 @@ import static dev.baton.testkit.contract.Await.LEASE;
 import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
 import static dev.baton.testkit.contract.Await.eventually;
 import static dev.baton.testkit.contract.Await.join;
-import static dev.baton.testkit.contract.Await.throughout;
+import static dev.baton.testkit.contract.Await.assertThroughout;
 import static dev.baton.testkit.contract.ReadWriteSuite.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,13 +21,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 interface OrderSuite {
 
     @Check.EachMutex
-    @Check.Lengthy
-    default void waitersKeepTheirPlacesForLongerThanTheirLease(Mutex mutex, Fixture s) throws InterruptedException {
-        Hold hold = mutex.acquire(s.a, s.name);
+    @Check.Slow
+    default void waitersKeepTheirOrderForLongerThanTheirLease(Mutex mutex, Fixture test) throws InterruptedException {
+        Hold hold = mutex.acquire(test.a, test.name);
         List<Integer> served = new CopyOnWriteArrayList<>();
-        List<Task<Boolean>> waiters = lineUp(mutex, s, List.of(s.b, s.brief, s.c), served);
+        List<Task<Boolean>> waiters = enqueueWaiters(mutex, test, List.of(test.b, test.shortLease, test.c), served);
 
-        throughout(LEASE.multipliedBy(2), () -> assertThat(served).isEmpty());
+        assertThroughout(LEASE.multipliedBy(2), () -> assertThat(served).isEmpty());
         hold.close();
 
         waiters.forEach(Await::join);
@@ -35,10 +35,10 @@ interface OrderSuite {
     }
 
     @Check
-    default void aFairLockServesTheThreadsOfAllProcessesInOrder(Fixture s) throws InterruptedException {
-        Hold hold = Mutex.FAIR_LOCK.acquire(s.a, s.name);
+    default void aFairLockServesTheThreadsOfAllProcessesInOrder(Fixture test) throws InterruptedException {
+        Hold hold = Mutex.FAIR_LOCK.acquire(test.a, test.name);
         List<Integer> served = new CopyOnWriteArrayList<>();
-        List<Task<Boolean>> waiters = lineUp(Mutex.FAIR_LOCK, s, List.of(s.b, s.a, s.b, s.b, s.c, s.a), served);
+        List<Task<Boolean>> waiters = enqueueWaiters(Mutex.FAIR_LOCK, test, List.of(test.b, test.a, test.b, test.b, test.c, test.a), served);
 
         hold.close();
 
@@ -47,36 +47,36 @@ interface OrderSuite {
     }
 
     @Check
-    default void aProcessWithEagerThreadsGivesOthersTheirTurn(Fixture s) throws InterruptedException {
-        AtomicBoolean enough = new AtomicBoolean();
-        AtomicInteger turns = new AtomicInteger();
-        Task<Boolean> eager = s.run(() -> s.onEach(List.of(s.a), 3, (client, worker) -> {
-            while (!enough.get()) {
-                client.lock(s.name).call(LONGEST_WAIT, hold -> {
+    default void aProcessThatLocksAllTheTimeDoesNotStarveOthers(Fixture test) throws InterruptedException {
+        AtomicBoolean stop = new AtomicBoolean();
+        AtomicInteger holdCount = new AtomicInteger();
+        Task<Boolean> busyThreads = test.run(() -> test.runOnEach(List.of(test.a), 3, (client, worker) -> {
+            while (!stop.get()) {
+                client.lock(test.name).call(LONGEST_WAIT, hold -> {
                     Thread.sleep(2);
-                    return turns.incrementAndGet();
+                    return holdCount.incrementAndGet();
                 });
             }
         }));
-        eventually(() -> assertThat(turns).hasValueGreaterThan(5));
+        eventually(() -> assertThat(holdCount).hasValueGreaterThan(5));
 
-        try (Hold hold = Mutex.LOCK.acquire(s.b, s.name, LONGEST_WAIT.dividedBy(2))) {
+        try (Hold hold = Mutex.LOCK.acquire(test.b, test.name, LONGEST_WAIT.dividedBy(2))) {
             assertThat(hold.isValid()).isTrue();
         } finally {
-            enough.set(true);
+            stop.set(true);
         }
-        join(eager);
+        join(busyThreads);
     }
 
     @Check
-    default void readersWhoComeAfterAWaitingWriterQueueBehindIt(Fixture s) throws InterruptedException {
-        Hold early = read(s.a, s).acquire(LONGEST_WAIT);
-        CompletableFuture<Hold> writer = Mutex.WRITE_LOCK.acquireAsync(s.b, s.name);
-        s.awaitWaiters(s.name, 1);
-        CompletableFuture<Hold> late = read(s.a, s).acquireAsync(LONGEST_WAIT);
-        s.awaitWaiters(s.name, 2);
-        assertThat(read(s.c, s).tryLock()).isFalse();
-        read(s.a, s).acquire(LONGEST_WAIT).close(); // Re-entry must not wait for the writer that waits for it.
+    default void readersWhoComeAfterAWaitingWriterQueueBehindIt(Fixture test) throws InterruptedException {
+        Hold early = read(test.a, test).acquire(LONGEST_WAIT);
+        CompletableFuture<Hold> writer = Mutex.WRITE_LOCK.acquireAsync(test.b, test.name);
+        test.awaitWaiters(test.name, 1);
+        CompletableFuture<Hold> late = read(test.a, test).acquireAsync(LONGEST_WAIT);
+        test.awaitWaiters(test.name, 2);
+        assertThat(read(test.c, test).tryLock()).isFalse();
+        read(test.a, test).acquire(LONGEST_WAIT).close(); // Re-entry must not wait for the writer that waits for it.
 
         early.close();
 
@@ -87,13 +87,13 @@ interface OrderSuite {
     }
 
     @Check
-    default void waitersAreShownInOrderOfArrival(Fixture s) throws InterruptedException {
-        Hold hold = Mutex.LOCK.acquire(s.a, s.name);
-        List<Task<Boolean>> waiters = lineUp(Mutex.LOCK, s, List.of(s.c, s.b), new CopyOnWriteArrayList<>());
+    default void waitersAreShownInOrderOfArrival(Fixture test) throws InterruptedException {
+        Hold hold = Mutex.LOCK.acquire(test.a, test.name);
+        List<Task<Boolean>> waiters = enqueueWaiters(Mutex.LOCK, test, List.of(test.c, test.b), new CopyOnWriteArrayList<>());
 
-        assertThat(s.show(s.name).waiters())
+        assertThat(test.show(test.name).waiters())
                 .allMatch(waiter -> waiter.token().isEmpty())
-                .allMatch(waiter -> waiter.owner().thread().equals(s.name))
+                .allMatch(waiter -> waiter.owner().thread().equals(test.name))
                 .extracting(waiter -> waiter.owner().application())
                 .containsExactly("c", "b");
 
@@ -102,16 +102,16 @@ interface OrderSuite {
     }
 
     /** Starts one waiter for each client, each after the one before is in the store's queue. */
-    private static List<Task<Boolean>> lineUp(Mutex mutex, Fixture s, List<Baton> clients, List<Integer> served) {
+    private static List<Task<Boolean>> enqueueWaiters(Mutex mutex, Fixture test, List<Baton> clients, List<Integer> served) {
         List<Task<Boolean>> waiters = new ArrayList<>();
         for (Baton client : clients) {
-            int place = waiters.size();
-            waiters.add(s.run(() -> {
-                Hold hold = mutex.acquire(client, s.name);
-                served.add(place);
+            int position = waiters.size();
+            waiters.add(test.run(() -> {
+                Hold hold = mutex.acquire(client, test.name);
+                served.add(position);
                 hold.close();
             }));
-            s.awaitWaiters(s.name, place + 1);
+            test.awaitWaiters(test.name, position + 1);
         }
         return waiters;
     }

@@ -5,7 +5,7 @@ import dev.baton.spi.Claim;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The reference for one name: what any store must answer, with nothing about how. */
+/** A model of one name's queue. It gives the answers that every store must give. */
 final class QueueModel {
     /** The live claims, in order of arrival. */
     final List<Entry> live = new ArrayList<>();
@@ -18,7 +18,7 @@ final class QueueModel {
         Claim claim;
         boolean revoked;
 
-        /** The grant number, once the store has told it. */
+        /** The grant number, once the store has reported it. */
         long grant;
 
         Entry(BareClient client, Claim claim) {
@@ -37,10 +37,10 @@ final class QueueModel {
             return Answer.Busy.class;
         }
         history.add(entry);
-        return standing(entry);
+        return expectedAnswer(entry);
     }
 
-    Class<? extends Answer> standing(Entry entry) {
+    Class<? extends Answer> expectedAnswer(Entry entry) {
         if (!live.contains(entry)) {
             return Answer.Gone.class;
         }

@@ -2,11 +2,11 @@ package dev.baton.testkit.contract;
 
 import static dev.baton.testkit.contract.Await.LEASE;
 import static dev.baton.testkit.contract.Await.LONG_LEASE;
-import static dev.baton.testkit.contract.Await.MOMENT;
+import static dev.baton.testkit.contract.Await.SHORT_WAIT;
 import static dev.baton.testkit.contract.Await.eventually;
 import static dev.baton.testkit.contract.Await.join;
-import static dev.baton.testkit.contract.BareClient.as;
-import static dev.baton.testkit.contract.BareClient.changed;
+import static dev.baton.testkit.contract.BareClient.assertAnswer;
+import static dev.baton.testkit.contract.BareClient.withWeightAndLabel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.spi.Answer;
@@ -21,137 +21,137 @@ import java.util.stream.Stream;
 interface QueueSuite {
 
     @Check
-    default void aReleaseGrantsTheNextClaimAndTellsItsClient(Fixture s) {
-        Claim first = s.x.exclusive(s.name);
-        Claim second = s.y.exclusive(s.name);
-        Claim third = s.y.exclusive(s.name);
-        long firstGrant = s.x.take(first);
-        Answer.Waiting waiting = s.y.queue(second);
-        s.y.queue(third);
+    default void aReleaseGrantsTheNextClaimAndNotifiesItsClient(Fixture test) {
+        Claim first = test.storeA.exclusive(test.name);
+        Claim second = test.storeB.exclusive(test.name);
+        Claim third = test.storeB.exclusive(test.name);
+        long firstGrant = test.storeA.claimGranted(first);
+        Answer.Waiting waiting = test.storeB.claimWaiting(second);
+        test.storeB.claimWaiting(third);
         assertThat(waiting.trust()).isBetween(Duration.ZERO, LONG_LEASE);
         assertThat(waiting.holder()).isIn(null, first.label());
 
-        s.x.release(first);
+        test.storeA.release(first);
 
-        List<StoredClaim> queue = s.x.inspect(s.name);
+        List<StoredClaim> queue = test.storeA.inspect(test.name);
         assertThat(queue).extracting(StoredClaim::claim).containsExactly(second, third);
         long grant = queue.get(0).grant();
         assertThat(grant).isGreaterThan(firstGrant);
         assertThat(queue.get(1).grant()).isZero();
-        eventually(() -> assertThat(s.y.notices.containsKey(second.id()) || s.y.woken.contains(second.id()))
+        eventually(() -> assertThat(test.storeB.notices.containsKey(second.id()) || test.storeB.woken.contains(second.id()))
                 .as("the next client was told")
                 .isTrue());
-        assertThat(s.y.notices.get(second.id())).isIn(null, new BareStore.Notice(grant, waiting.term()));
-        assertThat(s.y.notices).doesNotContainKey(third.id());
-        assertThat(s.y.grantOf(second)).isEqualTo(grant);
+        assertThat(test.storeB.notices.get(second.id())).isIn(null, new BareStore.Notice(grant, waiting.term()));
+        assertThat(test.storeB.notices).doesNotContainKey(third.id());
+        assertThat(test.storeB.renewGranted(second)).isEqualTo(grant);
     }
 
     @Check
-    default void aClaimThatFitsStillWaitsBehindOneThatDoesNot(Fixture s) {
-        Claim heavy = s.y.weighing(s.name, 2, 3);
-        Claim light = s.x.weighing(s.name, 1, 3);
-        s.x.take(s.x.weighing(s.name, 2, 3));
-        s.y.queue(heavy);
-        s.x.queue(light);
+    default void aClaimThatFitsStillWaitsBehindOneThatDoesNot(Fixture test) {
+        Claim heavy = test.storeB.weighing(test.name, 2, 3);
+        Claim light = test.storeA.weighing(test.name, 1, 3);
+        test.storeA.claimGranted(test.storeA.weighing(test.name, 2, 3));
+        test.storeB.claimWaiting(heavy);
+        test.storeA.claimWaiting(light);
 
-        s.y.release(heavy);
+        test.storeB.release(heavy);
 
-        assertThat(s.x.renew(light)).isInstanceOf(Answer.Granted.class);
+        assertThat(test.storeA.renew(light)).isInstanceOf(Answer.Granted.class);
     }
 
     @Check
-    default void aDowngradeAdmitsTheReadersBehindItUpToTheNextWriter(Fixture s) {
-        Claim writer = s.x.exclusive(s.name);
-        List<Claim> behind = List.of(s.y.shared(s.name), s.y.shared(s.name), s.y.exclusive(s.name), s.y.shared(s.name));
-        s.x.take(writer);
-        behind.forEach(s.y::queue);
+    default void aDowngradeAdmitsTheReadersBehindItUpToTheNextWriter(Fixture test) {
+        Claim writer = test.storeA.exclusive(test.name);
+        List<Claim> behind = List.of(test.storeB.shared(test.name), test.storeB.shared(test.name), test.storeB.exclusive(test.name), test.storeB.shared(test.name));
+        test.storeA.claimGranted(writer);
+        behind.forEach(test.storeB::claimWaiting);
 
-        s.x.grantOf(changed(writer, 1, writer.label()));
+        test.storeA.renewGranted(withWeightAndLabel(writer, 1, writer.label()));
 
-        assertThat(s.y.store.renew(behind).stream().map(Await::join))
+        assertThat(test.storeB.store.renew(behind).stream().map(Await::join))
                 .hasExactlyElementsOfTypes(
                         Answer.Granted.class, Answer.Granted.class, Answer.Waiting.class, Answer.Waiting.class);
     }
 
     @Check
-    default void anotherCapacityIsRefusedOnlyWhileTheNameIsInUse(Fixture s) {
-        Claim ofThree = s.x.weighing(s.name, 1, 3);
-        s.x.take(ofThree);
+    default void anotherCapacityIsRefusedOnlyWhileTheNameIsInUse(Fixture test) {
+        Claim first = test.storeA.weighing(test.name, 1, 3);
+        test.storeA.claimGranted(first);
 
-        assertThat(join(s.y.store.claim(s.y.weighing(s.name, 1, 5), true))).isEqualTo(new Answer.Mismatch(3));
-        eventually(() -> assertThat(s.y.claimsOn(s.name)).containsExactly(ofThree));
+        assertThat(join(test.storeB.store.claim(test.storeB.weighing(test.name, 1, 5), true))).isEqualTo(new Answer.Mismatch(3));
+        eventually(() -> assertThat(test.storeB.claimsOn(test.name)).containsExactly(first));
 
-        s.x.release(ofThree);
-        assertThat(s.y.take(s.y.weighing(s.name, 1, 5))).isPositive();
+        test.storeA.release(first);
+        assertThat(test.storeB.claimGranted(test.storeB.weighing(test.name, 1, 5))).isPositive();
     }
 
     @Check
-    default void aGrantDoesNotExtendAClaim(Fixture s) throws InterruptedException {
-        Claim held = s.x.exclusive(s.name);
-        s.x.take(held);
+    default void aGrantDoesNotExtendAClaim(Fixture test) throws InterruptedException {
+        Claim held = test.storeA.exclusive(test.name);
+        test.storeA.claimGranted(held);
         // A client of its own, since a store may keep one lease for all of a client's claims.
-        BareClient waiter = s.openBare(LONG_LEASE);
-        waiter.queue(waiter.exclusive(s.name));
-        Thread.sleep(MOMENT.toMillis());
-        Duration left = s.x.inspect(s.name).get(1).leaseLeft();
+        BareClient waiter = test.openBare(LONG_LEASE);
+        waiter.claimWaiting(waiter.exclusive(test.name));
+        Thread.sleep(SHORT_WAIT.toMillis());
+        Duration left = test.storeA.inspect(test.name).get(1).leaseLeft();
 
-        s.x.release(held);
+        test.storeA.release(held);
 
-        assertThat(s.x.inspect(s.name).get(0).leaseLeft()).isLessThanOrEqualTo(left);
+        assertThat(test.storeA.inspect(test.name).get(0).leaseLeft()).isLessThanOrEqualTo(left);
     }
 
     @Check
-    default void aWaitingClaimCannotBeRevoked(Fixture s) {
-        Claim waiter = s.y.exclusive(s.name);
-        s.x.take(s.x.exclusive(s.name));
-        s.y.queue(waiter);
+    default void aWaitingClaimCannotBeRevoked(Fixture test) {
+        Claim waiter = test.storeB.exclusive(test.name);
+        test.storeA.claimGranted(test.storeA.exclusive(test.name));
+        test.storeB.claimWaiting(waiter);
 
-        assertThat(join(s.x.store.revoke(s.name, waiter.id()))).isFalse();
+        assertThat(join(test.storeA.store.revoke(test.name, waiter.id()))).isFalse();
 
-        assertThat(s.y.renew(waiter)).isInstanceOf(Answer.Waiting.class);
+        assertThat(test.storeB.renew(waiter)).isInstanceOf(Answer.Waiting.class);
     }
 
     @Check
-    @Check.Lengthy
-    default void aRenewalDropsAllThatHasExpiredAheadOfIt(Fixture s) {
-        BareClient mortal = s.openBare(LEASE);
-        Claim survivor = s.x.exclusive(s.name);
-        Stream.generate(() -> mortal.store.claim(mortal.exclusive(s.name), true))
+    @Check.Slow
+    default void aRenewalRemovesTheExpiredClaimsAheadOfIt(Fixture test) {
+        BareClient expiring = test.openBare(LEASE);
+        Claim survivor = test.storeA.exclusive(test.name);
+        Stream.generate(() -> expiring.store.claim(expiring.exclusive(test.name), true))
                 .limit(10)
                 .toList()
                 .forEach(Await::join);
-        assertThat(s.x.queue(survivor).recheck()).isLessThan(LEASE.plusSeconds(3));
-        mortal.close();
+        assertThat(test.storeA.claimWaiting(survivor).recheck()).isLessThan(LEASE.plusSeconds(3));
+        expiring.close();
 
-        eventually(() -> assertThat(s.x.claimsOn(s.name)).containsExactly(survivor));
+        eventually(() -> assertThat(test.storeA.claimsOn(test.name)).containsExactly(survivor));
 
-        assertThat(as(Answer.Granted.class, s.x.renew(survivor)).trust()).isPositive();
+        assertThat(assertAnswer(Answer.Granted.class, test.storeA.renew(survivor)).trust()).isPositive();
     }
 
     @Check
-    @Check.Lengthy
-    default void aLateRenewalDoesNotGiveAWaiterItsPlaceBack(Fixture s) throws InterruptedException {
-        BareClient late = s.openBare(LEASE);
-        Claim claim = late.exclusive(s.name);
-        s.x.take(s.x.exclusive(s.name));
-        s.x.queue(s.x.exclusive(s.name));
-        late.queue(claim);
+    @Check.Slow
+    default void anExpiredWaitingClaimCannotBeRenewed(Fixture test) throws InterruptedException {
+        BareClient late = test.openBare(LEASE);
+        Claim claim = late.exclusive(test.name);
+        test.storeA.claimGranted(test.storeA.exclusive(test.name));
+        test.storeA.claimWaiting(test.storeA.exclusive(test.name));
+        late.claimWaiting(claim);
 
-        late.renewJustTooLate(claim);
+        late.assertLateRenewalFails(claim);
     }
 
     @Check
-    default void aListingKeepsEachQueueTogetherAndInOrder(Fixture s) {
-        List<List<Claim>> queues = s.names(12).stream()
-                .map(name -> List.of(s.x.exclusive(name), s.x.shared(name), s.x.exclusive(name)))
+    default void aListingKeepsEachQueueTogetherAndInOrder(Fixture test) {
+        List<List<Claim>> queues = test.names(12).stream()
+                .map(name -> List.of(test.storeA.exclusive(name), test.storeA.shared(name), test.storeA.exclusive(name)))
                 .toList();
         queues.stream()
                 .flatMap(List::stream)
-                .map(claim -> s.x.store.claim(claim, true))
+                .map(claim -> test.storeA.store.claim(claim, true))
                 .toList()
                 .forEach(Await::join);
 
-        List<List<Claim>> pages = BareClient.<StoredClaim>pages(cursor -> s.y.store.list(s.name, cursor)).stream()
+        List<List<Claim>> pages = BareClient.<StoredClaim>pages(cursor -> test.storeB.store.list(test.name, cursor)).stream()
                 .map(page -> page.stream().map(StoredClaim::claim).toList())
                 .toList();
 

@@ -8,7 +8,7 @@ import dev.baton.spi.Answer;
 import dev.baton.testkit.servers.Topology;
 import java.util.List;
 
-/** The contract of independent servers, which never queue a claim and must refuse whatever needs one order of events. */
+/** The contract of independent servers. They never queue a claim, so primitives that need an order are refused. */
 public abstract class QuorumStoreContract extends StoreContract implements KilledProcessSuite, NetworkSuite {
 
     /** Returns the servers that {@link #uri()} leads to. */
@@ -30,18 +30,18 @@ public abstract class QuorumStoreContract extends StoreContract implements Kille
     }
 
     @Check
-    void primitivesThatNeedAnOrderAreRefusedAtCreation(Fixture s) {
-        assertThatThrownBy(() -> s.a.fairLock(s.name)).isInstanceOf(UnsupportedOperationException.class);
-        assertThatThrownBy(() -> s.a.semaphore(s.name, 3)).isInstanceOf(UnsupportedOperationException.class);
-        assertThatThrownBy(() -> s.a.latch(s.name, 3)).isInstanceOf(UnsupportedOperationException.class);
-        assertThatThrownBy(() -> s.a.cooldown(s.name, Await.MOMENT)).isInstanceOf(UnsupportedOperationException.class);
-        assertThatThrownBy(() -> s.a.job(s.name)).isInstanceOf(UnsupportedOperationException.class);
+    void primitivesThatNeedAnOrderAreRefusedAtCreation(Fixture test) {
+        assertThatThrownBy(() -> test.a.fairLock(test.name)).isInstanceOf(UnsupportedOperationException.class);
+        assertThatThrownBy(() -> test.a.semaphore(test.name, 3)).isInstanceOf(UnsupportedOperationException.class);
+        assertThatThrownBy(() -> test.a.latch(test.name, 3)).isInstanceOf(UnsupportedOperationException.class);
+        assertThatThrownBy(() -> test.a.cooldown(test.name, Await.SHORT_WAIT)).isInstanceOf(UnsupportedOperationException.class);
+        assertThatThrownBy(() -> test.a.job(test.name)).isInstanceOf(UnsupportedOperationException.class);
     }
 
     @Check
-    void aClaimThatAsksToQueueIsAnsweredBusy(Fixture s) {
-        s.x.take(s.x.exclusive(s.name));
+    void aClaimThatAsksToQueueIsAnsweredBusy(Fixture test) {
+        test.storeA.claimGranted(test.storeA.exclusive(test.name));
 
-        assertThat(join(s.y.store.claim(s.y.exclusive(s.name), true))).isInstanceOf(Answer.Busy.class);
+        assertThat(join(test.storeB.store.claim(test.storeB.exclusive(test.name), true))).isInstanceOf(Answer.Busy.class);
     }
 }

@@ -2,7 +2,7 @@ package dev.baton.testkit.contract;
 
 import static dev.baton.testkit.contract.Await.eventually;
 import static dev.baton.testkit.contract.Await.join;
-import static dev.baton.testkit.contract.BareClient.changed;
+import static dev.baton.testkit.contract.BareClient.withWeightAndLabel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.spi.Answer;
@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 final class RandomHistory {
     private final QueueModel model = new QueueModel();
     private final List<String> steps = new ArrayList<>();
-    private final Supplier<String> story;
+    private final Supplier<String> description;
     private final String name;
     private final Random random;
     private final BareClient observer;
@@ -29,7 +29,7 @@ final class RandomHistory {
         this.observer = observer;
         random = new Random(seed);
         ordered = observer.store.cells().isPresent();
-        story = () -> "seed " + seed + ", after " + String.join("; ", steps);
+        description = () -> "seed " + seed + ", after " + String.join("; ", steps);
     }
 
     void step(List<BareClient> clients) {
@@ -54,20 +54,19 @@ final class RandomHistory {
     }
 
     void claim(BareClient client) {
-        boolean usual = !model.live.isEmpty() && random.nextInt(8) > 0;
+        boolean sameCapacity = !model.live.isEmpty() && random.nextInt(8) > 0;
         int anyCapacity = ordered ? pick(List.of(Claim.LOCK_CAPACITY, 2, 5)) : Claim.LOCK_CAPACITY;
-        int capacity = usual ? model.live.get(0).claim.capacity() : anyCapacity;
+        int capacity = sameCapacity ? model.live.get(0).claim.capacity() : anyCapacity;
         int weight = capacity == Claim.LOCK_CAPACITY ? pick(List.of(1, capacity)) : 1 + random.nextInt(capacity);
         boolean queue = random.nextInt(4) > 0;
         Entry entry = new Entry(client, client.weighing(name, weight, capacity));
-        note(queue ? "claim" : "try", entry);
+        logStep(queue ? "claim" : "try", entry);
         Class<? extends Answer> expected = model.claim(entry, queue && ordered);
         if (ordered || expected != Answer.Granted.class) {
             expect(entry, expected, join(client.store.claim(entry.claim, queue)));
             return;
         }
-        // A quorum answers before its slowest servers have dropped earlier claims, so it may be busy for a moment
-        // longer.
+        // A quorum answers before its slowest servers have removed earlier claims, so it may briefly stay busy.
         eventually(() -> {
             entry.claim = client.weighing(name, weight, capacity);
             expect(entry, expected, join(client.store.claim(entry.claim, queue)));
@@ -81,7 +80,7 @@ final class RandomHistory {
 
     /** Waits for the claims of a client that has been closed to expire, while nothing touches the name. */
     void expire(BareClient client) {
-        model.live.stream().filter(entry -> entry.client == client).forEach(entry -> note("expire", entry));
+        model.live.stream().filter(entry -> entry.client == client).forEach(entry -> logStep("expire", entry));
         model.live.removeIf(entry -> entry.client == client);
         eventually(this::compareNow);
     }
@@ -98,26 +97,26 @@ final class RandomHistory {
         for (int i = 0; i < granted.size(); i++) {
             Entry later = granted.get(i);
             assertThat(granted.subList(0, i))
-                    .as(story)
+                    .as(description)
                     .noneMatch(
                             earlier -> QueueModel.conflict(earlier.claim, later.claim) && earlier.grant >= later.grant);
         }
     }
 
     private void release(Entry entry) {
-        note("release", entry);
+        logStep("release", entry);
         model.live.remove(entry);
         entry.client.release(entry.claim);
     }
 
     private void renew(Entry entry) {
-        note("renew", entry);
-        expect(entry, model.standing(entry), entry.client.renew(entry.claim));
+        logStep("renew", entry);
+        expect(entry, model.expectedAnswer(entry), entry.client.renew(entry.claim));
     }
 
     private void downgrade(Entry entry) {
         if (entry.grant != 0 && !entry.revoked) {
-            entry.claim = changed(entry.claim, 1, "downgraded:" + steps.size());
+            entry.claim = withWeightAndLabel(entry.claim, 1, "downgraded:" + steps.size());
         }
         renew(entry);
     }
@@ -125,18 +124,18 @@ final class RandomHistory {
     /** Only for clients with a long lease, since a revoked claim cannot be kept alive. */
     private void revoke(Entry entry, List<BareClient> clients) {
         if (entry.grant != 0 && entry.client == clients.get(0)) {
-            note("revoke", entry);
+            logStep("revoke", entry);
             entry.revoked = true;
             assertThat(join(observer.store.revoke(name, entry.claim.id())))
-                    .as(story)
+                    .as(description)
                     .isTrue();
         }
     }
 
     private void expect(Entry entry, Class<? extends Answer> expected, Answer answer) {
-        assertThat(answer).as(story).isInstanceOf(expected);
+        assertThat(answer).as(description).isInstanceOf(expected);
         if (answer instanceof Answer.Granted granted) {
-            assertThat(entry.grant).as(story).isIn(0L, granted.grant());
+            assertThat(entry.grant).as(description).isIn(0L, granted.grant());
             entry.grant = granted.grant();
         }
     }
@@ -153,22 +152,21 @@ final class RandomHistory {
         List<StoredClaim> stored = observer.inspect(name);
         List<Claim> claims = stored.stream().map(StoredClaim::claim).toList();
         List<Claim> expected = model.live.stream().map(entry -> entry.claim).toList();
-        assertThat(claims).as(story).containsExactlyInAnyOrderElementsOf(expected);
+        assertThat(claims).as(description).containsExactlyInAnyOrderElementsOf(expected);
         if (ordered) {
-            assertThat(claims).as(story).isEqualTo(expected);
+            assertThat(claims).as(description).isEqualTo(expected);
         }
         for (Entry entry : model.live) {
             StoredClaim found = stored.get(claims.indexOf(entry.claim));
-            assertThat(found.revoked()).as(story).isEqualTo(entry.revoked);
-            // Looking changes nothing, so a claim whose blocker has expired may be shown as waiting until it is
-            // renewed.
+            assertThat(found.revoked()).as(description).isEqualTo(entry.revoked);
+            // An inspection changes nothing, so a claim behind an expired one may show as waiting until its renewal.
             if (entry.grant != 0 || !model.isGranted(entry)) {
-                assertThat(found.grant()).as(story).isEqualTo(entry.grant);
+                assertThat(found.grant()).as(description).isEqualTo(entry.grant);
             }
         }
     }
 
-    private void note(String action, Entry entry) {
+    private void logStep(String action, Entry entry) {
         Claim claim = entry.claim;
         steps.add("%s %s (%d of %d)".formatted(action, claim.id().substring(12), claim.weight(), claim.capacity()));
     }

@@ -4,7 +4,7 @@ import static dev.baton.testkit.contract.Await.LEASE;
 import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
 import static dev.baton.testkit.contract.Await.assertPending;
 import static dev.baton.testkit.contract.Await.join;
-import static dev.baton.testkit.contract.Await.throughout;
+import static dev.baton.testkit.contract.Await.assertThroughout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
@@ -16,15 +16,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
-/** Readers share, and a writer is alone. */
+/** Readers share a lock, and a writer excludes everybody else. */
 interface ReadWriteSuite {
 
     @Check
-    default void aWriterWaitsForTheLastReader(Fixture s) throws InterruptedException {
-        Hold first = read(s.a, s).acquire(LONGEST_WAIT);
-        Hold second = read(s.b, s).acquire(LONGEST_WAIT);
+    default void aWriterWaitsForTheLastReader(Fixture test) throws InterruptedException {
+        Hold first = read(test.a, test).acquire(LONGEST_WAIT);
+        Hold second = read(test.b, test).acquire(LONGEST_WAIT);
         assertThat(first.isExclusive()).isFalse();
-        CompletableFuture<Hold> writer = Mutex.WRITE_LOCK.acquireAsync(s.c, s.name);
+        CompletableFuture<Hold> writer = Mutex.WRITE_LOCK.acquireAsync(test.c, test.name);
 
         first.close();
         assertPending(writer);
@@ -32,15 +32,15 @@ interface ReadWriteSuite {
 
         try (Hold hold = join(writer)) {
             assertThat(hold.token()).isGreaterThan(first.token()).isGreaterThan(second.token());
-            assertThat(read(s.a, s).tryLock()).isFalse();
+            assertThat(read(test.a, test).tryLock()).isFalse();
         }
     }
 
     @Check
-    default void allReadersBehindAWriterEnterTogether(Fixture s) throws InterruptedException {
-        Hold writer = Mutex.WRITE_LOCK.acquire(s.a, s.name);
-        List<CompletableFuture<Hold>> readers = Stream.of(s.a, s.b, s.b, s.c, s.d)
-                .map(client -> read(client, s).acquireAsync(LONGEST_WAIT))
+    default void allReadersBehindAWriterAcquireTogether(Fixture test) throws InterruptedException {
+        Hold writer = Mutex.WRITE_LOCK.acquire(test.a, test.name);
+        List<CompletableFuture<Hold>> readers = Stream.of(test.a, test.b, test.b, test.c, test.d)
+                .map(client -> read(client, test).acquireAsync(LONGEST_WAIT))
                 .toList();
         assertPending(CompletableFuture.anyOf(readers.toArray(CompletableFuture[]::new)));
 
@@ -49,20 +49,20 @@ interface ReadWriteSuite {
         List<Hold> holds = readers.stream().map(Await::join).toList();
         assertThat(holds).allMatch(Hold::isValid);
         holds.forEach(Hold::close);
-        s.awaitFree(s.name);
+        test.awaitFree(test.name);
     }
 
     @Check
-    @Check.Lengthy
-    default void aDowngradeLetsNoWriterInAndIsStillRenewed(Fixture s) throws InterruptedException {
-        Hold writing = Mutex.WRITE_LOCK.acquire(s.brief, s.name);
-        CompletableFuture<Hold> writer = Mutex.WRITE_LOCK.acquireAsync(s.b, s.name);
+    @Check.Slow
+    default void aDowngradedHoldExcludesWritersAndIsStillRenewed(Fixture test) throws InterruptedException {
+        Hold writing = Mutex.WRITE_LOCK.acquire(test.shortLease, test.name);
+        CompletableFuture<Hold> writer = Mutex.WRITE_LOCK.acquireAsync(test.b, test.name);
         assertPending(writer);
 
-        Hold reading = read(s.brief, s).acquire(LONGEST_WAIT);
+        Hold reading = read(test.shortLease, test).acquire(LONGEST_WAIT);
         writing.close();
 
-        throughout(LEASE.multipliedBy(2), () -> {
+        assertThroughout(LEASE.multipliedBy(2), () -> {
             assertThat(reading.isValid()).isTrue();
             assertThat(writer).isNotDone();
         });
@@ -71,11 +71,11 @@ interface ReadWriteSuite {
     }
 
     @Check
-    default void aDowngradeLetsOtherReadersIn(Fixture s) throws InterruptedException {
-        Hold writing = Mutex.WRITE_LOCK.acquire(s.a, s.name);
-        CompletableFuture<Hold> other = read(s.b, s).acquireAsync(LONGEST_WAIT);
+    default void aDowngradeAdmitsOtherReaders(Fixture test) throws InterruptedException {
+        Hold writing = Mutex.WRITE_LOCK.acquire(test.a, test.name);
+        CompletableFuture<Hold> other = read(test.b, test).acquireAsync(LONGEST_WAIT);
 
-        try (Hold reading = read(s.a, s).acquire(LONGEST_WAIT)) {
+        try (Hold reading = read(test.a, test).acquire(LONGEST_WAIT)) {
             assertPending(other);
             writing.close();
 
@@ -85,28 +85,28 @@ interface ReadWriteSuite {
     }
 
     @Check
-    default void anUpgradeIsRefusedAndTheReaderKeepsItsHold(Fixture s) throws InterruptedException {
-        try (Hold reading = read(s.a, s).acquire(LONGEST_WAIT)) {
-            assertThatIllegalStateException().isThrownBy(() -> Mutex.WRITE_LOCK.acquire(s.a, s.name));
-            assertThat(Mutex.WRITE_LOCK.lock(s.a, s.name).tryLock()).isFalse();
-            Await.eventually(() -> assertThat(read(s.a, s).isLocked()).isTrue());
-            assertThat(Mutex.WRITE_LOCK.lock(s.b, s.name).isLocked()).isFalse();
+    default void anUpgradeIsRefusedAndTheReaderKeepsItsHold(Fixture test) throws InterruptedException {
+        try (Hold reading = read(test.a, test).acquire(LONGEST_WAIT)) {
+            assertThatIllegalStateException().isThrownBy(() -> Mutex.WRITE_LOCK.acquire(test.a, test.name));
+            assertThat(Mutex.WRITE_LOCK.lock(test.a, test.name).tryLock()).isFalse();
+            Await.eventually(() -> assertThat(read(test.a, test).isLocked()).isTrue());
+            assertThat(Mutex.WRITE_LOCK.lock(test.b, test.name).isLocked()).isFalse();
 
             assertThat(reading.isValid()).isTrue();
         }
-        Mutex.WRITE_LOCK.assertFree(s.b, s.name);
+        Mutex.WRITE_LOCK.assertFree(test.b, test.name);
     }
 
     @Check
-    default void mixedReadersAndWritersNeverMeet(Fixture s) {
+    default void aWriterNeverOverlapsAnotherHolder(Fixture test) {
         int writerWeight = 100;
         AtomicInteger inside = new AtomicInteger();
 
-        s.onEach(List.of(s.a, s.b, s.c), 2, (client, worker) -> {
+        test.runOnEach(List.of(test.a, test.b, test.c), 2, (client, worker) -> {
             for (int i = 0; i < 6; i++) {
                 boolean writes = (worker + i) % 3 == 0;
                 int weight = writes ? writerWeight : 1;
-                DistributedLock lock = writes ? Mutex.WRITE_LOCK.lock(client, s.name) : read(client, s);
+                DistributedLock lock = writes ? Mutex.WRITE_LOCK.lock(client, test.name) : read(client, test);
                 lock.call(LONGEST_WAIT, hold -> {
                     assertThat(inside.addAndGet(weight)).isLessThanOrEqualTo(writerWeight);
                     Thread.sleep(2);
@@ -116,7 +116,7 @@ interface ReadWriteSuite {
         });
     }
 
-    static DistributedLock read(Baton client, Fixture s) {
-        return client.readWriteLock(s.name).readLock();
+    static DistributedLock read(Baton client, Fixture test) {
+        return client.readWriteLock(test.name).readLock();
     }
 }

@@ -19,62 +19,62 @@ import java.util.concurrent.atomic.AtomicInteger;
 interface ResizableSemaphoreSuite {
 
     @Check
-    default void aLargerCapacityLetsAWaiterInWhileOthersStillHold(Fixture s) throws InterruptedException {
-        Hold two = ofTwo(s.a, s).acquire(2, LONGEST_WAIT);
-        CompletableFuture<Hold> waiter = ofTwo(s.b, s).acquireAsync(1, LONGEST_WAIT);
-        s.awaitWaiters(s.name, 1);
+    default void aLargerCapacityAdmitsAWaiterWhileOthersStillHold(Fixture test) throws InterruptedException {
+        Hold two = twoPermits(test.a, test).acquire(2, LONGEST_WAIT);
+        CompletableFuture<Hold> waiter = twoPermits(test.b, test).acquireAsync(1, LONGEST_WAIT);
+        test.awaitWaiters(test.name, 1);
 
-        ofTwo(s.c, s).setCapacity(3);
+        twoPermits(test.c, test).setCapacity(3);
 
         try (two;
                 Hold third = join(waiter)) {
             assertThat(two.isValid() && third.isValid()).isTrue();
-            assertThat(ofTwo(s.c, s).tryAcquire(1, ZERO)).isEmpty();
-            assertThat(ofTwo(s.d, s).capacity()).isEqualTo(3);
+            assertThat(twoPermits(test.c, test).tryAcquire(1, ZERO)).isEmpty();
+            assertThat(twoPermits(test.d, test).capacity()).isEqualTo(3);
         }
-        ofTwo(s.d, s).resetCapacity();
-        assertThat(ofTwo(s.a, s).capacity()).isEqualTo(2);
-        s.awaitFree(s.name);
+        twoPermits(test.d, test).resetCapacity();
+        assertThat(twoPermits(test.a, test).capacity()).isEqualTo(2);
+        test.awaitFree(test.name);
     }
 
     @Check
-    default void aSmallerCapacityCountsThePermitsThatAreStillHeld(Fixture s) throws InterruptedException {
-        Hold first = ofTwo(s.a, s).acquire(1, ZERO);
-        Hold second = ofTwo(s.b, s).acquire(1, ZERO);
-        CompletableFuture<Hold> waiter = ofTwo(s.c, s).acquireAsync(1, LONGEST_WAIT);
-        s.awaitWaiters(s.name, 1);
+    default void aSmallerCapacityCountsThePermitsThatAreStillHeld(Fixture test) throws InterruptedException {
+        Hold first = twoPermits(test.a, test).acquire(1, ZERO);
+        Hold second = twoPermits(test.b, test).acquire(1, ZERO);
+        CompletableFuture<Hold> waiter = twoPermits(test.c, test).acquireAsync(1, LONGEST_WAIT);
+        test.awaitWaiters(test.name, 1);
 
-        ofTwo(s.d, s).setCapacity(1);
+        twoPermits(test.d, test).setCapacity(1);
         first.close();
 
         assertPending(waiter);
         assertThat(second.isValid()).isTrue();
         second.close();
         join(waiter).close();
-        s.awaitFree(s.name);
+        test.awaitFree(test.name);
     }
 
     @Check
-    default void aCapacityOfZeroLetsNobodyInUntilItIsRaised(Fixture s) throws InterruptedException {
-        ofTwo(s.a, s).setCapacity(0);
-        assertThat(ofTwo(s.b, s).tryAcquire(1, ZERO)).isEmpty();
+    default void aCapacityOfZeroAdmitsNobodyUntilItIsRaised(Fixture test) throws InterruptedException {
+        twoPermits(test.a, test).setCapacity(0);
+        assertThat(twoPermits(test.b, test).tryAcquire(1, ZERO)).isEmpty();
         CompletableFuture<Boolean> waiter =
-                ofTwo(s.b, s).callAsync(3, LONGEST_WAIT, hold -> CompletableFuture.completedFuture(hold.isValid()));
+                twoPermits(test.b, test).callAsync(3, LONGEST_WAIT, hold -> CompletableFuture.completedFuture(hold.isValid()));
         assertPending(waiter);
 
-        ofTwo(s.a, s).setCapacity(3);
+        twoPermits(test.a, test).setCapacity(3);
 
         assertThat(join(waiter)).isTrue();
-        s.awaitFree(s.name);
+        test.awaitFree(test.name);
     }
 
     @Check
-    default void contendersNeverExceedAResizableCapacity(Fixture s) {
+    default void concurrentHoldersNeverExceedAResizableCapacity(Fixture test) {
         AtomicInteger taken = new AtomicInteger();
 
-        s.onEach(List.of(s.a, s.b, s.c), 2, (client, worker) -> {
+        test.runOnEach(List.of(test.a, test.b, test.c), 2, (client, worker) -> {
             for (int i = 0; i < 3; i++) {
-                try (Hold hold = ofTwo(client, s).acquire(1, LONGEST_WAIT)) {
+                try (Hold hold = twoPermits(client, test).acquire(1, LONGEST_WAIT)) {
                     assertThat(taken.incrementAndGet()).isLessThanOrEqualTo(2);
                     Thread.sleep(5);
                     taken.decrementAndGet();
@@ -82,19 +82,19 @@ interface ResizableSemaphoreSuite {
             }
         });
 
-        s.awaitFree(s.name);
+        test.awaitFree(test.name);
     }
 
-    /** Older releases know only the fixed semaphore, and must not count permits of their own beside these. */
+    /** Release 0.1.0 has only the fixed semaphore, which must not grant further permits under the same name. */
     @Check
-    default void aFixedSemaphoreOfTheSameNameIsRefused(Fixture s) throws InterruptedException {
-        try (Hold hold = ofTwo(s.a, s).acquire(1, LONGEST_WAIT)) {
-            assertThatThrownBy(() -> s.b.semaphore(s.name, 2).acquire(1, ZERO))
+    default void aFixedSemaphoreOfTheSameNameIsRefused(Fixture test) throws InterruptedException {
+        try (Hold hold = twoPermits(test.a, test).acquire(1, LONGEST_WAIT)) {
+            assertThatThrownBy(() -> test.b.semaphore(test.name, 2).acquire(1, ZERO))
                     .isInstanceOf(CapacityMismatchException.class);
         }
     }
 
-    private static ResizableSemaphore ofTwo(Baton client, Fixture s) {
-        return client.resizableSemaphore(s.name, 2);
+    private static ResizableSemaphore twoPermits(Baton client, Fixture test) {
+        return client.resizableSemaphore(test.name, 2);
     }
 }

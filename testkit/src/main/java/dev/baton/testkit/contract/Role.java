@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 
-/** Something that a process is doing when it is killed, and what a survivor must then be able to do. */
+/** What a process is doing when it is killed, and how another process then takes over. */
 enum Role {
     HOLDER(Mutex.LOCK),
     FAIR_HOLDER(Mutex.FAIR_LOCK),
@@ -22,55 +22,55 @@ enum Role {
 
     READER(Mutex.WRITE_LOCK) {
         @Override
-        void play(Baton victim, String name) throws InterruptedException {
-            victim.readWriteLock(name).readLock().acquire(LONGEST_WAIT);
+        void start(Baton killed, String name) throws InterruptedException {
+            killed.readWriteLock(name).readLock().acquire(LONGEST_WAIT);
         }
     },
 
     MULTI_HOLDER(Mutex.LOCK) {
         @Override
-        void play(Baton victim, String name) throws InterruptedException {
-            victim.multiLock(name + "/0", name + "/1").acquire(LONGEST_WAIT);
+        void start(Baton killed, String name) throws InterruptedException {
+            killed.multiLock(name + "/0", name + "/1").acquire(LONGEST_WAIT);
         }
 
         @Override
-        void succeed(Baton survivor, String name) throws InterruptedException {
+        void takeOver(Baton survivor, String name) throws InterruptedException {
             survivor.multiLock(name + "/1", name + "/0").acquire(LONGEST_WAIT).close();
         }
     },
 
     HOLDER_OF_ALL_PERMITS(Mutex.ONE_PERMIT) {
         @Override
-        void play(Baton victim, String name) throws InterruptedException {
-            victim.semaphore(name, 3).acquire(2, LONGEST_WAIT);
-            victim.semaphore(name, 3).acquire(1, LONGEST_WAIT);
+        void start(Baton killed, String name) throws InterruptedException {
+            killed.semaphore(name, 3).acquire(2, LONGEST_WAIT);
+            killed.semaphore(name, 3).acquire(1, LONGEST_WAIT);
         }
 
         @Override
-        void succeed(Baton survivor, String name) throws InterruptedException {
+        void takeOver(Baton survivor, String name) throws InterruptedException {
             survivor.semaphore(name, 3).acquire(3, LONGEST_WAIT).close();
         }
     },
 
-    /** One holder with 50 readers behind it, each of which has a claim of its own where claims queue. */
+    /** One holder with 50 readers behind it, which wait in the store if it has queues. */
     WAITERS(Mutex.LOCK) {
         @Override
-        void play(Baton victim, String name) throws InterruptedException {
-            super.play(victim, name);
+        void start(Baton killed, String name) throws InterruptedException {
+            super.start(killed, name);
             for (int i = 0; i < 50; i++) {
-                victim.readWriteLock(name).readLock().acquireAsync(LONGEST_WAIT);
+                killed.readWriteLock(name).readLock().acquireAsync(LONGEST_WAIT);
             }
         }
     },
 
     LEADER(Mutex.LOCK) {
         @Override
-        void play(Baton victim, String name) {
-            join(election(victim, name));
+        void start(Baton killed, String name) {
+            join(election(killed, name));
         }
 
         @Override
-        void succeed(Baton survivor, String name) {
+        void takeOver(Baton survivor, String name) {
             assertThat(join(election(survivor, name)).isValid()).isTrue();
         }
     },
@@ -78,12 +78,12 @@ enum Role {
     /** The run is reported as abandoned and not repeated, and the next tick runs. */
     JOB_RUNNER(Mutex.LOCK) {
         @Override
-        void play(Baton victim, String name) {
-            startEndlessRun(body -> victim.job(name).runOnce(Instant.now(), body));
+        void start(Baton killed, String name) {
+            startEndlessRun(body -> killed.job(name).runOnce(Instant.now(), body));
         }
 
         @Override
-        void succeed(Baton survivor, String name) {
+        void takeOver(Baton survivor, String name) {
             eventually(() -> assertThat(lastRun(survivor, name).outcome()).isEqualTo(JobRun.Outcome.ABANDONED));
             Instant tick = lastRun(survivor, name).tick();
             assertThat(survivor.job(name).runOnce(tick, () -> {})).isFalse();
@@ -93,30 +93,30 @@ enum Role {
 
     JOB_RUNNER_WITH_A_STANDBY(Mutex.LOCK) {
         @Override
-        void play(Baton victim, String name) {
-            startEndlessRun(body -> victim.job(name).rerunIfRunnerDies().runOnce(Instant.now(), body));
+        void start(Baton killed, String name) {
+            startEndlessRun(body -> killed.job(name).rerunIfRunnerDies().runOnce(Instant.now(), body));
         }
 
         @Override
-        void succeed(Baton survivor, String name) {
+        void takeOver(Baton survivor, String name) {
             Instant tick = lastRun(survivor, name).tick();
             assertThat(survivor.job(name).rerunIfRunnerDies().runOnce(tick, () -> {}))
                     .isTrue();
         }
     },
 
-    /** Its count-down outlives it, and its wait holds nobody up. The lock tells the survivor when it is dead. */
+    /** The count-down of a killed process stays, and its wait blocks nobody. A lock shows the survivor when it has died. */
     LATCH_WAITER(Mutex.LOCK) {
         @Override
-        void play(Baton victim, String name) throws InterruptedException {
-            super.play(victim, name);
-            victim.latch(name, 2).countDown();
-            Task.start(name, () -> victim.latch(name, 2).await(LONGEST_WAIT));
+        void start(Baton killed, String name) throws InterruptedException {
+            super.start(killed, name);
+            killed.latch(name, 2).countDown();
+            Task.start(name, () -> killed.latch(name, 2).await(LONGEST_WAIT));
         }
 
         @Override
-        void succeed(Baton survivor, String name) throws InterruptedException {
-            super.succeed(survivor, name);
+        void takeOver(Baton survivor, String name) throws InterruptedException {
+            super.takeOver(survivor, name);
             assertThat(survivor.latch(name, 2).count()).isOne();
             survivor.latch(name, 2).countDown();
             assertThat(survivor.latch(name, 2).await(LONGEST_WAIT)).isTrue();
@@ -129,17 +129,17 @@ enum Role {
         this.mutex = mutex;
     }
 
-    /** Takes up the role in the process that will be killed, and returns once it has. */
-    void play(Baton victim, String name) throws InterruptedException {
-        mutex.acquire(victim, name);
+    /** Starts the role in the process that will be killed, and returns when it holds what the role needs. */
+    void start(Baton killed, String name) throws InterruptedException {
+        mutex.acquire(killed, name);
     }
 
-    /** Does what cannot end while the victim lives. */
-    void succeed(Baton survivor, String name) throws InterruptedException {
-        long victimsToken =
+    /** Takes over in the surviving process. This must not return before the other process is killed. */
+    void takeOver(Baton survivor, String name) throws InterruptedException {
+        long killedToken =
                 survivor.inspector().show(name).lock().holders().get(0).token().orElseThrow();
         try (Hold hold = mutex.acquire(survivor, name)) {
-            assertThat(hold.token()).isGreaterThan(victimsToken);
+            assertThat(hold.token()).isGreaterThan(killedToken);
         }
     }
 

@@ -16,33 +16,33 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Permits are never exceeded, and never made up. */
+/** The held permits never exceed the capacity, and a release never adds more than were acquired. */
 interface SemaphoreSuite {
 
     @Check
-    default void permitsAreTakenAllOrNoneAndReturnedOnce(Fixture s) throws InterruptedException {
-        Hold two = ofThree(s.a, s).acquire(2, LONGEST_WAIT);
+    default void aRequestGetsAllItsPermitsOrNoneAndReturnsThemOnce(Fixture test) throws InterruptedException {
+        Hold two = threePermits(test.a, test).acquire(2, LONGEST_WAIT);
         assertThat(two.isExclusive()).isFalse();
-        assertThat(ofThree(s.b, s).tryAcquire(2, ZERO)).isEmpty();
-        Hold one = ofThree(s.b, s).acquire(1, ZERO);
-        assertThat(ofThree(s.b, s).tryAcquire(1, ZERO)).isEmpty();
+        assertThat(threePermits(test.b, test).tryAcquire(2, ZERO)).isEmpty();
+        Hold one = threePermits(test.b, test).acquire(1, ZERO);
+        assertThat(threePermits(test.b, test).tryAcquire(1, ZERO)).isEmpty();
 
         one.close();
         one.close();
 
-        assertThat(ofThree(s.c, s).tryAcquire(2, ZERO)).isEmpty();
+        assertThat(threePermits(test.c, test).tryAcquire(2, ZERO)).isEmpty();
         two.close();
-        ofThree(s.c, s).acquire(3, ZERO).close();
+        threePermits(test.c, test).acquire(3, ZERO).close();
     }
 
     @Check
-    default void contendersNeverExceedTheCapacity(Fixture s) {
+    default void concurrentHoldersNeverExceedTheCapacity(Fixture test) {
         AtomicInteger taken = new AtomicInteger();
 
-        s.onEach(List.of(s.a, s.b, s.c), 2, (client, worker) -> {
+        test.runOnEach(List.of(test.a, test.b, test.c), 2, (client, worker) -> {
             for (int i = 0; i < 6; i++) {
                 int permits = 1 + (worker + i) % 3;
-                Hold hold = ofThree(client, s).acquire(permits, LONGEST_WAIT);
+                Hold hold = threePermits(client, test).acquire(permits, LONGEST_WAIT);
                 assertThat(taken.addAndGet(permits)).isLessThanOrEqualTo(3);
                 Thread.sleep(2);
                 taken.addAndGet(-permits);
@@ -50,15 +50,15 @@ interface SemaphoreSuite {
             }
         });
 
-        s.awaitFree(s.name);
+        test.awaitFree(test.name);
     }
 
     @Check
-    default void aLargeRequestIsNotOvertakenBySmallOnes(Fixture s) throws InterruptedException {
-        Hold one = ofThree(s.a, s).acquire(1, LONGEST_WAIT);
-        CompletableFuture<Hold> large = ofThree(s.b, s).acquireAsync(3, LONGEST_WAIT);
-        s.awaitWaiters(s.name, 1);
-        CompletableFuture<Hold> small = ofThree(s.c, s).acquireAsync(1, LONGEST_WAIT);
+    default void aLargeRequestIsNotOvertakenBySmallOnes(Fixture test) throws InterruptedException {
+        Hold one = threePermits(test.a, test).acquire(1, LONGEST_WAIT);
+        CompletableFuture<Hold> large = threePermits(test.b, test).acquireAsync(3, LONGEST_WAIT);
+        test.awaitWaiters(test.name, 1);
+        CompletableFuture<Hold> small = threePermits(test.c, test).acquireAsync(1, LONGEST_WAIT);
         assertPending(small);
 
         one.close();
@@ -68,46 +68,46 @@ interface SemaphoreSuite {
     }
 
     @Check
-    default void clientsThatDisagreeOnTheCapacityGetAnErrorAndNoPermit(Fixture s) throws InterruptedException {
-        try (Hold hold = ofThree(s.a, s).acquire(3, LONGEST_WAIT)) {
-            for (Baton client : List.of(s.a, s.b)) {
-                assertThatThrownBy(() -> client.semaphore(s.name, 5).acquire(1, LONGEST_WAIT))
+    default void clientsThatDisagreeOnTheCapacityGetAnErrorAndNoPermit(Fixture test) throws InterruptedException {
+        try (Hold hold = threePermits(test.a, test).acquire(3, LONGEST_WAIT)) {
+            for (Baton client : List.of(test.a, test.b)) {
+                assertThatThrownBy(() -> client.semaphore(test.name, 5).acquire(1, LONGEST_WAIT))
                         .isInstanceOf(CapacityMismatchException.class)
-                        .hasMessageContainingAll(s.name, "3", "5");
+                        .hasMessageContainingAll(test.name, "3", "5");
             }
 
             assertThat(hold.isValid()).isTrue();
-            assertThat(s.show(s.name).holders()).singleElement().matches(only -> only.permits() == 3);
-            s.awaitWaiters(s.name, 0);
+            assertThat(test.show(test.name).holders()).singleElement().matches(only -> only.permits() == 3);
+            test.awaitWaiters(test.name, 0);
         }
     }
 
     @Check
-    default void oneNameIsNotBothLockAndSemaphore(Fixture s) throws InterruptedException {
-        Hold permit = ofThree(s.a, s).acquire(1, LONGEST_WAIT);
-        assertThatThrownBy(() -> Mutex.LOCK.acquire(s.b, s.name)).isInstanceOf(CapacityMismatchException.class);
+    default void aNameCannotBeALockAndASemaphoreAtOnce(Fixture test) throws InterruptedException {
+        Hold permit = threePermits(test.a, test).acquire(1, LONGEST_WAIT);
+        assertThatThrownBy(() -> Mutex.LOCK.acquire(test.b, test.name)).isInstanceOf(CapacityMismatchException.class);
         permit.close();
 
-        Hold lock = Mutex.LOCK.acquire(s.b, s.name);
-        assertThatThrownBy(() -> ofThree(s.a, s).acquire(1, LONGEST_WAIT))
+        Hold lock = Mutex.LOCK.acquire(test.b, test.name);
+        assertThatThrownBy(() -> threePermits(test.a, test).acquire(1, LONGEST_WAIT))
                 .isInstanceOf(CapacityMismatchException.class);
         lock.close();
-        s.awaitFree(s.name);
+        test.awaitFree(test.name);
     }
 
     @Check
-    default void impossibleNumbersOfPermitsAreRefused(Fixture s) {
+    default void invalidCapacitiesAndNumbersOfPermitsAreRefused(Fixture test) {
         for (int capacity : List.of(0, -1)) {
-            assertThatIllegalArgumentException().isThrownBy(() -> s.a.semaphore(s.name, capacity));
+            assertThatIllegalArgumentException().isThrownBy(() -> test.a.semaphore(test.name, capacity));
         }
         for (int permits : List.of(0, -1, 4)) {
             assertThatIllegalArgumentException()
-                    .isThrownBy(() -> ofThree(s.a, s).acquire(permits, LONGEST_WAIT));
+                    .isThrownBy(() -> threePermits(test.a, test).acquire(permits, LONGEST_WAIT));
         }
-        assertThat(s.show(s.name).isFree()).isTrue();
+        assertThat(test.show(test.name).isFree()).isTrue();
     }
 
-    private static DistributedSemaphore ofThree(Baton client, Fixture s) {
-        return client.semaphore(s.name, 3);
+    private static DistributedSemaphore threePermits(Baton client, Fixture test) {
+        return client.semaphore(test.name, 3);
     }
 }

@@ -5,7 +5,7 @@ import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
 import static dev.baton.testkit.contract.Await.failureOf;
 import static dev.baton.testkit.contract.Await.join;
 import static dev.baton.testkit.contract.Await.since;
-import static dev.baton.testkit.contract.Await.throughout;
+import static dev.baton.testkit.contract.Await.assertThroughout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,41 +14,41 @@ import dev.baton.Hold;
 import dev.baton.LockLostException;
 import java.time.Duration;
 
-/** Closing a client fails its waiters, and never pulls a lock from under a holder that is still running. */
+/** Closing a client fails its waiters, but does not release a lock whose holder is still running. */
 interface ShutdownSuite {
 
     @Check
-    @Check.Lengthy
-    default void aHolderKeepsItsLockThroughTheGraceTimeWhileWaitersFail(Fixture s) throws InterruptedException {
-        Baton closing = s.connect(s.builder().lease(LEASE).shutdownGrace(LONGEST_WAIT.multipliedBy(2)));
-        Hold elsewhere = Mutex.LOCK.acquire(s.a, s.name("busy"));
-        Hold running = Mutex.LOCK.acquire(closing, s.name);
+    @Check.Slow
+    default void aHolderKeepsItsLockThroughTheGraceTimeWhileWaitersFail(Fixture test) throws InterruptedException {
+        Baton closing = test.connect(test.builder().lease(LEASE).shutdownGrace(LONGEST_WAIT.multipliedBy(2)));
+        Hold otherLock = Mutex.LOCK.acquire(test.a, test.name("busy"));
+        Hold running = Mutex.LOCK.acquire(closing, test.name);
         Task<Hold> waiter =
-                s.call(() -> Mutex.LOCK.acquire(closing, s.name("busy"))).blocked();
+                test.call(() -> Mutex.LOCK.acquire(closing, test.name("busy"))).awaitBlocked();
 
-        Task<Boolean> closed = s.run(closing::close);
+        Task<Boolean> closed = test.run(closing::close);
 
         assertThat(failureOf(waiter)).isInstanceOf(IllegalStateException.class);
-        throughout(LEASE, () -> assertThat(running.isValid()).isTrue());
-        Mutex.LOCK.assertBusy(s.b, s.name);
+        assertThroughout(LEASE, () -> assertThat(running.isValid()).isTrue());
+        Mutex.LOCK.assertBusy(test.b, test.name);
         running.close();
         join(closed);
-        Mutex.LOCK.assertFree(s.b, s.name);
-        elsewhere.close();
+        Mutex.LOCK.assertFree(test.b, test.name);
+        otherLock.close();
     }
 
     @Check
-    @Check.Lengthy
-    default void aHolderThatOutlastsTheGraceTimeIsToldAndItsClaimLeftToExpire(Fixture s) throws InterruptedException {
-        Baton closing = s.connect(s.builder().lease(LEASE));
-        Hold running = Mutex.LOCK.acquire(closing, s.name);
+    @Check.Slow
+    default void aHoldThatOutlastsTheGraceTimeIsLostAndItsClaimExpires(Fixture test) throws InterruptedException {
+        Baton closing = test.connect(test.builder().lease(LEASE));
+        Hold running = Mutex.LOCK.acquire(closing, test.name);
         long start = System.nanoTime();
         Duration trusted = running.validFor();
 
         closing.close();
 
         assertThat(running.isValid()).isFalse();
-        try (Hold successor = Mutex.LOCK.acquire(s.b, s.name)) {
+        try (Hold successor = Mutex.LOCK.acquire(test.b, test.name)) {
             assertThat(since(start)).isGreaterThan(trusted);
             assertThat(successor.token()).isGreaterThan(running.token());
         }

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.parallel.ResourceAccessMode;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.api.parallel.ResourceLockTarget;
 
-/** What holds on every store, whatever its kind. */
+/** The tests that every kind of store must pass. */
 @Timeout(120)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -36,7 +36,7 @@ abstract class StoreContract
                 DeadlockSuite,
                 ShutdownSuite {
 
-    /** Tests share this resource, unless one asks for it alone. */
+    /** The JUnit resource that all tests share. A test that must run alone locks it exclusively. */
     static final String STORE = "the store under contract";
 
     private @Nullable Clients clients;
@@ -54,7 +54,7 @@ abstract class StoreContract
         return mutexes().stream().filter(mutex -> mutex != Mutex.ONE_PERMIT).toList();
     }
 
-    Fixture newStage() {
+    Fixture newFixture() {
         return new Fixture(Objects.requireNonNull(clients));
     }
 

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 
-/** A call on a thread of its own. */
+/** Runs a call on a new thread. */
 final class Task<T> extends FutureTask<T> implements AutoCloseable {
     private final Thread thread;
 
@@ -23,8 +23,8 @@ final class Task<T> extends FutureTask<T> implements AutoCloseable {
         return task;
     }
 
-    /** Waits until the call blocks, and checks that it stays so for a moment. */
-    Task<T> blocked() throws InterruptedException {
+    /** Waits until the call blocks, and checks that it stays blocked for a short time. */
+    Task<T> awaitBlocked() throws InterruptedException {
         eventually(() -> assertThat(thread.getState()).isNotIn(Thread.State.RUNNABLE, Thread.State.BLOCKED));
         assertPending(this);
         return this;

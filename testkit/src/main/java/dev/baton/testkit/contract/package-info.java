@@ -1,6 +1,6 @@
 /**
- * The tests that every store passes. A store joins by extending the one class that says what kind of store it is, and
- * giving its URI:
+ * The tests that every store passes. To run them, extend the class for your kind of store, and return
+ * its URI:
  *
  * <ul>
  *   <li>{@link dev.baton.testkit.contract.ServerStoreContract}: reached over a network;
@@ -9,8 +9,8 @@
  *   <li>{@link dev.baton.testkit.contract.QuorumStoreContract}: independent servers that agree on no order.
  * </ul>
  *
- * <p>Each is a choice of suites, so nothing is skipped at run time. The tests run side by side on one store, each on
- * names of its own, and need about 60 clients at once.
+ * <p>Each class selects the suites that apply, so no test is skipped at run time. The tests run concurrently on one
+ * store, each with its own names. They need about 60 clients at once.
  */
 @NullMarked
 package dev.baton.testkit.contract;

@@ -8,7 +8,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
-/** One client's way to a {@link Topology}: a proxy in front of each server. A fault on the route hits all of them. */
+/** One client's network path to a {@link Topology}, with a proxy in front of each server. A fault affects all proxies. */
 public final class Route extends Link implements AutoCloseable {
     private static final Pattern PORT = Pattern.compile("(?<=127\\.0\\.0\\.1:)\\d+");
 

@@ -11,7 +11,7 @@ public interface Topology extends AutoCloseable {
     /** Returns every server, in an order that never changes. */
     List<? extends Server> servers();
 
-    /** Opens a private way to all servers. Its faults hit only the clients that use {@link Route#uri()}. */
+    /** Opens a new route to all servers. Its faults affect only the clients that use {@link Route#uri()}. */
     default Route route() {
         return Route.open(this, server -> FaultProxy.to(server.port()));
     }

@@ -1,4 +1,4 @@
-/** How the contract sees a store's servers. Extend {@link dev.baton.testkit.servers.Server} to start your own. */
+/** The servers on which the contract runs. Extend {@link dev.baton.testkit.servers.Server} to start your own. */
 @NullMarked
 package dev.baton.testkit.servers;
 
