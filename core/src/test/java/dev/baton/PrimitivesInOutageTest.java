@@ -11,11 +11,10 @@ import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.concurrent.CountDownLatch;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -28,10 +27,10 @@ class PrimitivesInOutageTest {
 
     private final MemoryServer server = new MemoryServer(InstantSource.system());
     private volatile boolean down;
- private volatile boolean failsReadsAfterClaim;
- private volatile boolean readsFail;
- private volatile Instant dataLostAt = Instant.EPOCH;
- private final CountDownLatch acquired = new CountDownLatch(1);
+    private volatile boolean failsReadsAfterClaim;
+    private volatile boolean readsFail;
+    private volatile Instant dataLostAt = Instant.EPOCH;
+    private final CountDownLatch acquired = new CountDownLatch(1);
 
     @AutoClose
     private final Baton sound = Baton.builder().store(server).connect();
@@ -59,13 +58,14 @@ class PrimitivesInOutageTest {
     private <T> T losingReplies(Class<T> type, T real) {
         return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, args) -> {
             if (down && method.getName().equals("renew")) {
-                return ((List<?>) args[0]).stream().map(claim -> new CompletableFuture<>()).toList();
+                return ((List<?>) args[0])
+                        .stream().map(claim -> new CompletableFuture<>()).toList();
             }
             if (failsReadsAfterClaim && method.getName().equals("claim")) {
- failsReadsAfterClaim = false;
- readsFail = true;
- }
- if (readsFail && method.getName().equals("read")) {
+                failsReadsAfterClaim = false;
+                readsFail = true;
+            }
+            if (readsFail && method.getName().equals("read")) {
                 return CompletableFuture.failedFuture(new StoreUnavailableException("The connection was reset"));
             }
             Object reply = method.invoke(real, args);
@@ -73,7 +73,9 @@ class PrimitivesInOutageTest {
                 return cells.map(found -> losingReplies(Cells.class, (Cells) found));
             }
             if (!down && reply instanceof CompletableFuture<?> answer) {
-                return answer.thenApply(value -> value instanceof Cell cell ? new Cell(cell.key(), cell.value(), cell.now(), dataLostAt) : value);
+                return answer.thenApply(value -> value instanceof Cell cell
+                        ? new Cell(cell.key(), cell.value(), cell.now(), dataLostAt)
+                        : value);
             }
             return reply instanceof CompletableFuture<?>
                     ? CompletableFuture.failedFuture(new StoreUnavailableException("The connection was reset"))

@@ -19,9 +19,9 @@ public record JobState(long tick, long started, Owner runner, long token, Outcom
 
     public static @Nullable JobState read(@Nullable String value) {
         return value == null ? null : parse(value);
- }
+    }
 
- public static JobState parse(String value) {
+    public static JobState parse(String value) {
         Fields fields = new Fields(value);
         return new JobState(
                 fields.number("tick"),

@@ -19,9 +19,9 @@ public record LatchState(String generation, int count, int remaining, long writt
 
     public static @Nullable LatchState read(@Nullable String value) {
         return value == null ? null : parse(value);
- }
+    }
 
- public static LatchState parse(String value) {
+    public static LatchState parse(String value) {
         Fields fields = new Fields(value);
         return new LatchState(
                 fields.text("g"),

@@ -45,8 +45,6 @@ final class Diagnostics {
         return List.copyOf(findings);
     }
 
-    
-
     private static Finding roundTrip(long nanos, Settings settings) {
         String detail = String.format(Locale.ROOT, "%.2f ms, the best of %d", nanos / 1e6, SAMPLES);
         long tightest =

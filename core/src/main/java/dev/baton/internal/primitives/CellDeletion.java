@@ -17,7 +17,8 @@ public final class CellDeletion {
         String current = first;
         while (first != null && current != null && identity.apply(first).equals(identity.apply(current))) {
             String expected = current;
-            current = calls.once(() -> cells.compareAndSet(key, expected, null, null)).value();
+            current = calls.once(() -> cells.compareAndSet(key, expected, null, null))
+                    .value();
         }
         return first != null;
     }

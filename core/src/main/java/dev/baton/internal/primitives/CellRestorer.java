@@ -46,7 +46,8 @@ public final class CellRestorer {
         this.cells = cells;
         this.calls = calls;
         this.scheduler = scheduler;
- this.checks = new PeriodicTask(scheduler::schedule, () -> !entries.isEmpty(), CHECK_INTERVAL::toNanos, this::check);
+        this.checks =
+                new PeriodicTask(scheduler::schedule, () -> !entries.isEmpty(), CHECK_INTERVAL::toNanos, this::check);
     }
 
     /** Remembers a cell that this client has just written. The parameters are those of {@link Entry}. */
@@ -57,7 +58,7 @@ public final class CellRestorer {
             return;
         }
         entries.put(written.key(), new Entry(value, written.now(), until, expires, replaces));
- checks.start();
+        checks.start();
     }
 
     public void forget(String key) {
@@ -91,7 +92,8 @@ public final class CellRestorer {
             return calls.send(
                     () -> cells.compareAndSet(key, cell.value(), entry.value(), entry.expires() ? left : null));
         } else if (!entry.expires()) {
-            // A newer value has replaced this one for good. A cooldown that starts during the pause is taken back instead.
+            // A newer value has replaced this one for good. A cooldown that starts during the pause is taken back
+            // instead.
             entries.remove(key, entry);
         }
         return CompletableFuture.completedFuture(cell);
@@ -107,9 +109,12 @@ public final class CellRestorer {
     }
 
     private void check() {
-        List<CompletableFuture<Cell>> reads = leastRecentKeys(CELLS_PER_CHECK).stream().map(this::read).toList();
+        List<CompletableFuture<Cell>> reads =
+                leastRecentKeys(CELLS_PER_CHECK).stream().map(this::read).toList();
         if (!reads.isEmpty()) {
-            reads.get(0).thenAccept(cell -> entries.values().removeIf(entry -> entry.until().isBefore(cell.now())));
+            reads.get(0)
+                    .thenAccept(cell ->
+                            entries.values().removeIf(entry -> entry.until().isBefore(cell.now())));
         }
     }
 

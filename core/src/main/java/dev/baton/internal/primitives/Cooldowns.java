@@ -138,7 +138,8 @@ public final class Cooldowns {
          * short periods are over, and longer ones have been restored by the clients that started them.
          */
         private CompletableFuture<?> refuseIfForgotten(Cell cell) {
-            Duration uncertainFor = Duration.between(cell.now(), cell.remembersSince().plus(period));
+            Duration uncertainFor =
+                    Duration.between(cell.now(), cell.remembersSince().plus(period));
             if (uncertainFor.isNegative() || !cell.remembersSince().isAfter(settledLoss)) {
                 return Futures.DONE;
             }

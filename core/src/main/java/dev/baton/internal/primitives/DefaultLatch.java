@@ -27,8 +27,6 @@ record DefaultLatch(
         RequestMerger<LatchCell, Boolean> countDowns)
         implements DistributedLatch {
 
-    
-
     @Override
     public void countDown() {
         StoreCalls.await(countDowns.submit(latch));
@@ -58,7 +56,7 @@ record DefaultLatch(
             throw new InterruptedException();
         }
         CellWait waiting = new CellWait(engine, wait);
- return waiting.steps.await(untilOpen(waiting));
+        return waiting.steps.await(untilOpen(waiting));
     }
 
     @Override
@@ -69,24 +67,29 @@ record DefaultLatch(
 
     private CompletableFuture<Boolean> untilOpen(CellWait wait) {
         AtomicReference<@Nullable LatchState> seen = new AtomicReference<>();
-        return wait.repeat(latch.cells(), latch.key(), () -> wait.send(() -> reads.submit(latch)).thenCompose(cell -> {
-            LatchState state = latch.stateIn(cell);
-            LatchState earlier = seen.getAndSet(state);
-            if (earlier != null && (state == null || !state.continues(earlier))) {
-                throw new LatchLostException("The " + this + " was deleted, or the store has forgotten it");
-            }
-            boolean open = state != null && state.remaining() == 0;
-            if (open || wait.nanosLeft() <= 0) {
-                return Stages.done(open);
-            }
-            if (state != null && !latch.expiresSoon(state, cell)) {
-                return wait.sleep(wait.nanosLeft());
-            }
-            // A waiter must create the latch, or it could not tell a deleted latch from one that nobody has used.
-            LatchState same = state == null ? latch.fresh(engine.identity().nextId()) : state;
-            return Stages.againAfter(wait.send(() -> latch.write(cell, same))
-                    .thenAccept(written -> seen.set(state == null ? latch.stateIn(written) : state)));
-        }));
+        return wait.repeat(
+                latch.cells(),
+                latch.key(),
+                () -> wait.send(() -> reads.submit(latch)).thenCompose(cell -> {
+                    LatchState state = latch.stateIn(cell);
+                    LatchState earlier = seen.getAndSet(state);
+                    if (earlier != null && (state == null || !state.continues(earlier))) {
+                        throw new LatchLostException("The " + this + " was deleted, or the store has forgotten it");
+                    }
+                    boolean open = state != null && state.remaining() == 0;
+                    if (open || wait.nanosLeft() <= 0) {
+                        return Stages.done(open);
+                    }
+                    if (state != null && !latch.expiresSoon(state, cell)) {
+                        return wait.sleep(wait.nanosLeft());
+                    }
+                    // A waiter must create the latch, or it could not tell a deleted latch from one that nobody has
+                    // used.
+                    LatchState same =
+                            state == null ? latch.fresh(engine.identity().nextId()) : state;
+                    return Stages.againAfter(wait.send(() -> latch.write(cell, same))
+                            .thenAccept(written -> seen.set(state == null ? latch.stateIn(written) : state)));
+                }));
     }
 
     @Override
@@ -97,13 +100,15 @@ record DefaultLatch(
 
     @Override
     public void delete() {
-        CellDeletion.delete(engine.calls(), latch.cells(), latch.key(), value -> LatchState.parse(value).generation());
- }
+        CellDeletion.delete(
+                engine.calls(),
+                latch.cells(),
+                latch.key(),
+                value -> LatchState.parse(value).generation());
+    }
 
     @Override
     public String toString() {
         return "latch " + Names.quote(latch.name());
     }
-
-    
 }

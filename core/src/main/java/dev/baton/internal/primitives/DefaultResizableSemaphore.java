@@ -37,8 +37,6 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
     /** Less than half of the queue's capacity, so a claim with its reserve is always heavier than this. */
     private static final int MAX_CAPACITY = 1_000_000_000;
 
-    
-
     /** How long a call whose time is up still waits, if only other claims' reserves seem to be in its way. */
     private static final Duration RESERVE_WAIT = Duration.ofMillis(500);
 
@@ -129,7 +127,7 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
     private final class PermitRequest {
         final CellWait wait;
         private final int permits;
-        
+
         private final String threadName = ClientIdentity.nameOf(Thread.currentThread());
         private @Nullable CompletableFuture<Hold> claim;
         private int claimedFor;
@@ -155,7 +153,7 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
             return wait.send(() -> restorer.read(key())).thenCompose(cell -> {
                 int capacity = capacityIn(cell);
                 if (capacity != claimedFor || isLost(decided)) {
- withdraw();
+                    withdraw();
                 } else if (decided != null) {
                     return decided.thenApply(Optional::of).exceptionallyCompose(this::retryIfPermitsAreFree);
                 }
@@ -170,13 +168,15 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
                             null);
                 }
                 // A claim has its own time limit, and wakes this call when it ends.
- return wait.sleep(claim == null ? wait.nanosLeft() : Long.MAX_VALUE);
+                return wait.sleep(claim == null ? wait.nanosLeft() : Long.MAX_VALUE);
             });
         }
 
         /** Reading the capacity can take as long as an outage, which a hold may not survive. */
         private static boolean isLost(@Nullable CompletableFuture<Hold> decided) {
-            return decided != null && !decided.isCompletedExceptionally() && !decided.join().isValid();
+            return decided != null
+                    && !decided.isCompletedExceptionally()
+                    && !decided.join().isValid();
         }
 
         private void claim(Duration limit) {
@@ -210,7 +210,5 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
             }
             claim = null;
         }
-
-        
     }
 }

@@ -88,7 +88,7 @@ class LimitsTest extends OnEmbeddedServer {
         TestStore client = open();
         Claim firstReader = other.shared("x");
         other.claim(firstReader);
- reads.set(0);
+        reads.set(0);
 
         for (int i = 0; i < 500; i++) {
             assertThat(client.claim(client.shared("x"))).isInstanceOf(Answer.Granted.class);
@@ -98,8 +98,6 @@ class LimitsTest extends OnEmbeddedServer {
         assertThat(other.claim(other.exclusive("x"))).isInstanceOf(Answer.Waiting.class);
         assertThat(client.claim(client.shared("x"))).isInstanceOf(Answer.Waiting.class);
     }
-
-    
 
     @Test
     void aBucketThatIsTooLargeToListIsRefusedByName() throws Exception {

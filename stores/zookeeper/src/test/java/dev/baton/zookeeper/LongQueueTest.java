@@ -80,7 +80,6 @@ class LongQueueTest extends OnEmbeddedServer {
         Claim waiting = writer.exclusive("x");
         writer.claim(waiting);
 
-        
         later.forEach(readers::release);
 
         assertThat(writer.renew(waiting)).isInstanceOf(Answer.Waiting.class);

@@ -32,7 +32,7 @@ abstract class OnEmbeddedServer {
     volatile Duration clockAhead = Duration.ZERO;
 
     /** How many znodes and listings were asked for in requests with several reads. */
- final AtomicInteger reads = new AtomicInteger();
+    final AtomicInteger reads = new AtomicInteger();
 
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
 
@@ -42,7 +42,8 @@ abstract class OnEmbeddedServer {
             @Override
             public DataTree.ProcessTxnResult processTxn(Request request) {
                 if (request.type == ZooDefs.OpCode.multiRead) {
-                    reads.addAndGet(request.readRequestRecordNoException(MultiOperationRecord::new).size());
+                    reads.addAndGet(request.readRequestRecordNoException(MultiOperationRecord::new)
+                            .size());
                 }
                 if (request.getHdr() != null) {
                     request.getHdr().setTime(request.getHdr().getTime() + clockAhead.toMillis());

@@ -39,7 +39,8 @@ interface BatcherSuite {
             inside.decrementAndGet();
             return items.stream().map(item -> -item).toList();
         };
-        Map<Baton, Batcher<Integer, Integer>> batchers = Map.of(test.a, test.a.batcher(body), test.b, test.b.batcher(body));
+        Map<Baton, Batcher<Integer, Integer>> batchers =
+                Map.of(test.a, test.a.batcher(body), test.b, test.b.batcher(body));
 
         test.runOnEach(List.of(test.a, test.b), 6, (client, worker) -> {
             for (int item = worker * 3; item < worker * 3 + 3; item++) {
@@ -88,7 +89,8 @@ interface BatcherSuite {
     @Check
     default void aBatcherWithdrawsItsClaimWhenItsLastCallGivesUp(Fixture test) throws InterruptedException {
         Hold blocker = Mutex.LOCK.acquire(test.b, test.name);
-        Task<Integer> call = test.call(() -> recording(test.a, new ArrayList<>()).call(test.name, 1, LONGEST_WAIT))
+        Task<Integer> call = test.call(
+                        () -> recording(test.a, new ArrayList<>()).call(test.name, 1, LONGEST_WAIT))
                 .awaitBlocked();
 
         call.interrupt();

@@ -36,7 +36,8 @@ interface CellSuite {
     @Check
     default void oneOfManyRacingWritesToACellWins(Fixture test) {
         List<CompletableFuture<Cell>> writes = IntStream.range(0, 10)
-                .mapToObj(i -> (i % 2 == 0 ? test.storeA : test.storeB).cells().compareAndSet(test.name, null, "v" + i, null))
+                .mapToObj(i ->
+                        (i % 2 == 0 ? test.storeA : test.storeB).cells().compareAndSet(test.name, null, "v" + i, null))
                 .toList();
 
         assertThat(writes.stream().map(write -> join(write).value()).distinct())
@@ -65,7 +66,9 @@ interface CellSuite {
         assertThat(list(test, test.name("")))
                 .hasSameSizeAs(keys)
                 .allSatisfy(cell -> assertThat(cell.value()).isEqualTo("v" + keys.indexOf(cell.key())));
-        assertThat(test.storeB.inspect(keys.get(0))).as("the queue of the same name").isEmpty();
+        assertThat(test.storeB.inspect(keys.get(0)))
+                .as("the queue of the same name")
+                .isEmpty();
     }
 
     @Check
@@ -77,8 +80,9 @@ interface CellSuite {
         long written = System.nanoTime();
         join(test.storeA.cells().compareAndSet(test.name("dropped"), null, "3", keep));
 
-        eventually(() ->
-                assertThat(join(test.storeB.cells().read(test.name("dropped"))).value()).isNull());
+        eventually(() -> assertThat(
+                        join(test.storeB.cells().read(test.name("dropped"))).value())
+                .isNull());
 
         assertThat(since(written)).isGreaterThan(keep.minusMillis(100));
         assertThat(list(test, test.name)).extracting(Cell::value).containsExactly("2");
@@ -98,7 +102,8 @@ interface CellSuite {
         closedEarly.close();
 
         eventually(() -> {
-            compareAndSet(test.storeA, test.name, String.valueOf(version.get()), String.valueOf(version.incrementAndGet()));
+            compareAndSet(
+                    test.storeA, test.name, String.valueOf(version.get()), String.valueOf(version.incrementAndGet()));
             assertThat(Math.min(first.get(), second.get())).isGreaterThan(2);
         });
     }

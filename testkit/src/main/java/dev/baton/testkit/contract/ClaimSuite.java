@@ -33,14 +33,16 @@ interface ClaimSuite {
         assertThat(granted.grant()).isStrictlyBetween(0L, 1L << 53);
         assertThat(granted.trust()).isPositive().isLessThanOrEqualTo(LONG_LEASE);
         assertThat(test.storeA.renewGranted(claim)).isEqualTo(granted.grant());
-        eventually(() -> assertThat(test.storeB.inspect(test.name)).singleElement().satisfies(stored -> {
-            assertThat(stored.claim()).isEqualTo(claim);
-            assertThat(stored.grant()).isEqualTo(granted.grant());
-            assertThat(stored.revoked()).isFalse();
-            assertThat(stored.leaseLeft()).isPositive();
-            assertThat(stored.since()).isCloseTo(Instant.now(), within(60, SECONDS));
-            assertThat(stored.now()).isCloseTo(Instant.now(), within(60, SECONDS));
-        }));
+        eventually(() -> assertThat(test.storeB.inspect(test.name))
+                .singleElement()
+                .satisfies(stored -> {
+                    assertThat(stored.claim()).isEqualTo(claim);
+                    assertThat(stored.grant()).isEqualTo(granted.grant());
+                    assertThat(stored.revoked()).isFalse();
+                    assertThat(stored.leaseLeft()).isPositive();
+                    assertThat(stored.since()).isCloseTo(Instant.now(), within(60, SECONDS));
+                    assertThat(stored.now()).isCloseTo(Instant.now(), within(60, SECONDS));
+                }));
     }
 
     @Check
@@ -120,7 +122,8 @@ interface ClaimSuite {
         Claim claim = test.storeA.exclusive(test.name);
 
         Thread.currentThread().interrupt();
-        CompletableFuture<Answer> renewed = test.storeA.store
+        CompletableFuture<Answer> renewed = test.storeA
+                .store
                 .claim(claim, true)
                 .thenCompose(granted -> test.storeA.store.renew(List.of(claim)).get(0));
 
@@ -133,12 +136,16 @@ interface ClaimSuite {
         Claim claim = test.storeA.exclusive(test.name);
         test.storeA.claimGranted(claim);
 
-        assertThat(join(test.storeB.store.revoke(test.name, test.storeA.exclusive(test.name).id()))).isFalse();
+        assertThat(join(test.storeB.store.revoke(
+                        test.name, test.storeA.exclusive(test.name).id())))
+                .isFalse();
         assertThat(join(test.storeB.store.revoke(test.name, claim.id()))).isTrue();
 
         eventually(() -> assertThat(test.storeA.renew(claim)).isInstanceOf(Answer.Revoked.class));
-        eventually(() -> assertThat(test.storeB.inspect(test.name)).singleElement().matches(StoredClaim::revoked));
-        assertThat(join(test.storeB.store.claim(test.storeB.exclusive(test.name), false))).isInstanceOf(Answer.Busy.class);
+        eventually(
+                () -> assertThat(test.storeB.inspect(test.name)).singleElement().matches(StoredClaim::revoked));
+        assertThat(join(test.storeB.store.claim(test.storeB.exclusive(test.name), false)))
+                .isInstanceOf(Answer.Busy.class);
     }
 
     @Check
@@ -146,7 +153,8 @@ interface ClaimSuite {
     default void theClaimOfAClosedClientLastsForItsTrustTimeAndThenExpires(Fixture test) {
         BareClient expiring = test.openBare(LEASE);
         long requested = System.nanoTime();
-        Answer.Granted granted = assertAnswer(Answer.Granted.class, join(expiring.store.claim(expiring.exclusive(test.name), true)));
+        Answer.Granted granted =
+                assertAnswer(Answer.Granted.class, join(expiring.store.claim(expiring.exclusive(test.name), true)));
         expiring.close();
 
         eventually(() -> {

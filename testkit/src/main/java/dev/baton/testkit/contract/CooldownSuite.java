@@ -44,8 +44,9 @@ interface CooldownSuite {
         long before = System.nanoTime();
         assertThat(slowWork.tryStart()).isTrue();
 
-        eventually(() ->
-                assertThat(join(test.storeA.cells().read("cool:" + test.name)).value()).isNull());
+        eventually(() -> assertThat(
+                        join(test.storeA.cells().read("cool:" + test.name)).value())
+                .isNull());
         assertThat(since(before)).isGreaterThan(period.minusMillis(100));
         assertThat(join(test.call(() -> test.a.cooldown(test.name, LONG_PERIOD).tryStart())))
                 .isTrue();

@@ -1,8 +1,8 @@
 package dev.baton.testkit.contract;
 
 import static dev.baton.testkit.contract.Await.SHORT_WAIT;
-import static dev.baton.testkit.contract.Await.eventually;
 import static dev.baton.testkit.contract.Await.assertThroughout;
+import static dev.baton.testkit.contract.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Baton;

@@ -56,13 +56,16 @@ interface InspectionSuite {
     @Check
     default void threadsQueuedInsideAProcessAreShownAfterARenewal(Fixture test) throws InterruptedException {
         Hold hold = Mutex.LOCK.acquire(test.shortLease, test.name);
-        Fixture.Action wait = () -> Mutex.LOCK.acquire(test.shortLease, test.name).close();
+        Fixture.Action wait =
+                () -> Mutex.LOCK.acquire(test.shortLease, test.name).close();
         List<Task<Boolean>> waiters = List.of(test.run(wait), test.run(wait));
 
-        eventually(() -> assertThat(test.show(test.name).holders()).singleElement().satisfies(holder -> {
-            assertThat(holder.queued()).isEqualTo(2);
-            assertThat(holder.queuedThreads()).containsExactly(test.name, test.name);
-        }));
+        eventually(() -> assertThat(test.show(test.name).holders())
+                .singleElement()
+                .satisfies(holder -> {
+                    assertThat(holder.queued()).isEqualTo(2);
+                    assertThat(holder.queuedThreads()).containsExactly(test.name, test.name);
+                }));
 
         hold.close();
         waiters.forEach(Await::join);
@@ -70,9 +73,11 @@ interface InspectionSuite {
 
     @Check
     default void anUnusedNameAndAnUnusedNamespaceAreShownAsFree(Fixture test) {
-        Inspector operator = test.closeLater(test.builder().namespace("never-used").inspect());
+        Inspector operator =
+                test.closeLater(test.builder().namespace("never-used").inspect());
 
-        for (NameInfo info : List.of(operator.show(test.name), test.a.inspector().show(test.name))) {
+        for (NameInfo info :
+                List.of(operator.show(test.name), test.a.inspector().show(test.name))) {
             assertThat(info.lock().isFree()).isTrue();
             assertThat(info.latch()).isEmpty();
             assertThat(info.lastRun()).isEmpty();
@@ -84,7 +89,8 @@ interface InspectionSuite {
 
     @Check.EachMutex
     @Check.Slow
-    default void aRevokedHoldIsInvalidBeforeTheNextCallerAcquires(Mutex mutex, Fixture test) throws InterruptedException {
+    default void aRevokedHoldIsInvalidBeforeTheNextCallerAcquires(Mutex mutex, Fixture test)
+            throws InterruptedException {
         Hold hold = mutex.acquire(test.shortLease, test.name);
         CompletableFuture<Boolean> lossReported = new CompletableFuture<>();
         hold.onLost(() -> lossReported.complete(true));
@@ -98,7 +104,8 @@ interface InspectionSuite {
         assertThat(join(lossReported)).isTrue();
         assertThatThrownBy(hold::close).isInstanceOf(LockLostException.class);
         try (Hold successor = join(next)) {
-            eventually(() -> assertThat(test.c.inspector().revoke(test.name, claim)).isFalse());
+            eventually(() ->
+                    assertThat(test.c.inspector().revoke(test.name, claim)).isFalse());
             assertThat(successor.token()).isGreaterThan(hold.token());
             mutex.assertBusy(test.c, test.name);
         }

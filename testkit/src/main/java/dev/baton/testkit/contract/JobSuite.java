@@ -90,7 +90,8 @@ interface JobSuite {
         assertThatThrownBy(() -> test.a.job(test.name).runOnce(tick, failing)).isInstanceOf(ArithmeticException.class);
 
         assertThat(outcome(test)).containsExactly(JobRun.Outcome.FAILED);
-        assertThat(test.b.job(test.name).rerunIfRunnerDies().runOnce(tick, failing)).isFalse();
+        assertThat(test.b.job(test.name).rerunIfRunnerDies().runOnce(tick, failing))
+                .isFalse();
         test.awaitFree(test.name);
     }
 
@@ -100,7 +101,8 @@ interface JobSuite {
         CompletableFuture<Boolean> finish = new CompletableFuture<>();
         test.call(() -> test.a.job(test.name).rerunIfRunnerDies().runOnce(tick, () -> join(finish)));
         eventually(() -> assertThat(outcome(test)).isNotEmpty());
-        Task<Boolean> standby = test.call(() -> test.b.job(test.name).rerunIfRunnerDies().runOnce(tick, () -> {}))
+        Task<Boolean> standby = test.call(
+                        () -> test.b.job(test.name).rerunIfRunnerDies().runOnce(tick, () -> {}))
                 .awaitBlocked();
 
         finish.complete(true);
@@ -116,24 +118,26 @@ interface JobSuite {
         AtomicInteger runs = new AtomicInteger();
 
         lossy.loseNextReplyTo("compareAndSet", () -> {});
-        assertThat(node.job(test.name).runOnce(tick, () -> runs.incrementAndGet())).isTrue();
+        assertThat(node.job(test.name).runOnce(tick, () -> runs.incrementAndGet()))
+                .isTrue();
 
         lossy.assertReplyWasLost();
-        assertThat(test.b.job(test.name).runOnce(tick, () -> runs.incrementAndGet())).isFalse();
+        assertThat(test.b.job(test.name).runOnce(tick, () -> runs.incrementAndGet()))
+                .isFalse();
         assertThat(runs).hasValue(1);
     }
 
     @Check
     default void aPeriodicJobRunsAgainOnlyAfterItsPeriod(Fixture test) {
         Duration period = Duration.ofSeconds(1);
-        eventually(
-                () -> assertThat(test.a.job(test.name).runOncePer(period, () -> {})).isTrue());
+        eventually(() ->
+                assertThat(test.a.job(test.name).runOncePer(period, () -> {})).isTrue());
         Instant first = test.a.job(test.name).lastRun().orElseThrow().tick();
 
         assertThat(test.b.job(test.name).runOncePer(LONGEST_WAIT.multipliedBy(10), () -> {}))
                 .isFalse();
-        eventually(
-                () -> assertThat(test.b.job(test.name).runOncePer(period, () -> {})).isTrue());
+        eventually(() ->
+                assertThat(test.b.job(test.name).runOncePer(period, () -> {})).isTrue());
 
         assertThat(test.a.job(test.name).lastRun().orElseThrow().tick()).isAfterOrEqualTo(first.plus(period));
     }

@@ -29,7 +29,8 @@ interface KilledProcessSuite {
     @TestFactory
     @Order(-1)
     @Execution(ExecutionMode.CONCURRENT)
-    default Stream<DynamicTest> anotherProcessTakesOverFromAKilledOneWithinTheRecoveryLimit(Fixture test) throws InterruptedException {
+    default Stream<DynamicTest> anotherProcessTakesOverFromAKilledOneWithinTheRecoveryLimit(Fixture test)
+            throws InterruptedException {
         Stream<String> arguments =
                 Stream.concat(Stream.of(test.uri, test.name), roles().stream().map(Role::name));
         Child killed = test.closeLater(ChildJvm.start(KilledProcess.class, arguments.toArray(String[]::new)));

@@ -100,8 +100,8 @@ interface LatchSuite {
         shortRetention.latch(test.name("closed"), 2).countDown();
         shortRetention.latch(test.name("open"), 1).countDown();
 
-        eventually(
-                () -> assertThat(test.a.inspector().show(test.name("open")).latch()).isEmpty());
+        eventually(() ->
+                assertThat(test.a.inspector().show(test.name("open")).latch()).isEmpty());
 
         assertThat(test.a.inspector().show(test.name("closed")).latch()).isPresent();
     }

@@ -3,9 +3,9 @@ package dev.baton.testkit.contract;
 import static dev.baton.testkit.contract.Await.LEASE;
 import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
 import static dev.baton.testkit.contract.Await.SHORT_WAIT;
+import static dev.baton.testkit.contract.Await.assertThroughout;
 import static dev.baton.testkit.contract.Await.eventually;
 import static dev.baton.testkit.contract.Await.join;
-import static dev.baton.testkit.contract.Await.assertThroughout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -57,7 +57,8 @@ interface LeaseSuite {
     }
 
     @Check.EachLock
-    default void aHoldIsLostAfterItsMaximumTimeAndClosingItDoesNotAffectTheNextHolder(Mutex mutex, Fixture test) throws Exception {
+    default void aHoldIsLostAfterItsMaximumTimeAndClosingItDoesNotAffectTheNextHolder(Mutex mutex, Fixture test)
+            throws Exception {
         DistributedLock lock = mutex.lock(test.a, test.name);
         Hold limited = lock.withMaxHold(SHORT_WAIT).acquire(LONGEST_WAIT);
         CompletableFuture<Boolean> lossReported = new CompletableFuture<>();

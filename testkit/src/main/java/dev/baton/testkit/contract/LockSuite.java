@@ -17,7 +17,8 @@ import java.util.concurrent.TimeUnit;
 interface LockSuite {
 
     @Check.EachLock
-    default void reentryKeepsTheTokenAndOnlyTheLastReleaseFreesTheLock(Mutex mutex, Fixture test) throws InterruptedException {
+    default void reentryKeepsTheTokenAndOnlyTheLastReleaseFreesTheLock(Mutex mutex, Fixture test)
+            throws InterruptedException {
         try (Hold outer = mutex.acquire(test.a, test.name)) {
             try (Hold inner = mutex.acquire(test.a, test.name)) {
                 assertThat(inner.token()).isEqualTo(outer.token());
@@ -46,7 +47,8 @@ interface LockSuite {
     }
 
     @Check.EachLock
-    default void lockKeepsWaitingThroughAnInterruptAndKeepsTheFlag(Mutex mutex, Fixture test) throws InterruptedException {
+    default void lockKeepsWaitingThroughAnInterruptAndKeepsTheFlag(Mutex mutex, Fixture test)
+            throws InterruptedException {
         Hold hold = mutex.acquire(test.a, test.name);
         DistributedLock lock = mutex.lock(test.b, test.name);
         Task<Boolean> waiter = test.call(() -> {

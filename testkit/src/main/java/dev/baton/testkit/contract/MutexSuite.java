@@ -131,7 +131,8 @@ interface MutexSuite {
     }
 
     @Check.EachMutex
-    default void aReleaseByAnInterruptedThreadIsCompleteOnReturn(Mutex mutex, Fixture test) throws InterruptedException {
+    default void aReleaseByAnInterruptedThreadIsCompleteOnReturn(Mutex mutex, Fixture test)
+            throws InterruptedException {
         Hold hold = mutex.acquire(test.a, test.name);
 
         Thread.currentThread().interrupt();

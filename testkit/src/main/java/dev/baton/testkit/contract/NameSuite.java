@@ -83,7 +83,8 @@ interface NameSuite {
         List<String> names = similarNames().stream().map(test::name).toList();
         List<Hold> holds = acquireAll(test.a, names, Duration.ZERO);
 
-        for (String prefix : List.of(test.name("%"), test.name("_"), test.name("*"), test.name("a"), test.name("\uFFFF"))) {
+        for (String prefix :
+                List.of(test.name("%"), test.name("_"), test.name("*"), test.name("a"), test.name("\uFFFF"))) {
             eventually(() -> assertThat(test.b.inspector().locks(prefix).map(LockInfo::name))
                     .containsExactlyInAnyOrderElementsOf(names.stream()
                             .filter(name -> name.startsWith(prefix))
@@ -119,8 +120,9 @@ interface NameSuite {
     default void oneClientWaitsOnManyNames(Fixture test) throws InterruptedException {
         List<String> names = test.names(30);
         List<Hold> holds = acquireAll(test.a, names, LONGEST_WAIT);
-        List<CompletableFuture<Hold>> waiters =
-                names.stream().map(name -> Mutex.LOCK.acquireAsync(test.b, name)).toList();
+        List<CompletableFuture<Hold>> waiters = names.stream()
+                .map(name -> Mutex.LOCK.acquireAsync(test.b, name))
+                .toList();
         Await.assertPending(CompletableFuture.anyOf(waiters.toArray(CompletableFuture[]::new)));
 
         holds.forEach(Hold::close);

@@ -2,9 +2,9 @@ package dev.baton.testkit.contract;
 
 import static dev.baton.testkit.contract.Await.LEASE;
 import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
+import static dev.baton.testkit.contract.Await.assertThroughout;
 import static dev.baton.testkit.contract.Await.eventually;
 import static dev.baton.testkit.contract.Await.join;
-import static dev.baton.testkit.contract.Await.assertThroughout;
 import static dev.baton.testkit.contract.ReadWriteSuite.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -38,7 +38,8 @@ interface OrderSuite {
     default void aFairLockServesTheThreadsOfAllProcessesInOrder(Fixture test) throws InterruptedException {
         Hold hold = Mutex.FAIR_LOCK.acquire(test.a, test.name);
         List<Integer> served = new CopyOnWriteArrayList<>();
-        List<Task<Boolean>> waiters = enqueueWaiters(Mutex.FAIR_LOCK, test, List.of(test.b, test.a, test.b, test.b, test.c, test.a), served);
+        List<Task<Boolean>> waiters =
+                enqueueWaiters(Mutex.FAIR_LOCK, test, List.of(test.b, test.a, test.b, test.b, test.c, test.a), served);
 
         hold.close();
 
@@ -89,7 +90,8 @@ interface OrderSuite {
     @Check
     default void waitersAreShownInOrderOfArrival(Fixture test) throws InterruptedException {
         Hold hold = Mutex.LOCK.acquire(test.a, test.name);
-        List<Task<Boolean>> waiters = enqueueWaiters(Mutex.LOCK, test, List.of(test.c, test.b), new CopyOnWriteArrayList<>());
+        List<Task<Boolean>> waiters =
+                enqueueWaiters(Mutex.LOCK, test, List.of(test.c, test.b), new CopyOnWriteArrayList<>());
 
         assertThat(test.show(test.name).waiters())
                 .allMatch(waiter -> waiter.token().isEmpty())
@@ -102,7 +104,8 @@ interface OrderSuite {
     }
 
     /** Starts one waiter for each client, each after the one before is in the store's queue. */
-    private static List<Task<Boolean>> enqueueWaiters(Mutex mutex, Fixture test, List<Baton> clients, List<Integer> served) {
+    private static List<Task<Boolean>> enqueueWaiters(
+            Mutex mutex, Fixture test, List<Baton> clients, List<Integer> served) {
         List<Task<Boolean>> waiters = new ArrayList<>();
         for (Baton client : clients) {
             int position = waiters.size();

@@ -38,7 +38,8 @@ interface QueueSuite {
         long grant = queue.get(0).grant();
         assertThat(grant).isGreaterThan(firstGrant);
         assertThat(queue.get(1).grant()).isZero();
-        eventually(() -> assertThat(test.storeB.notices.containsKey(second.id()) || test.storeB.woken.contains(second.id()))
+        eventually(() -> assertThat(
+                        test.storeB.notices.containsKey(second.id()) || test.storeB.woken.contains(second.id()))
                 .as("the next client was told")
                 .isTrue());
         assertThat(test.storeB.notices.get(second.id())).isIn(null, new BareStore.Notice(grant, waiting.term()));
@@ -62,7 +63,11 @@ interface QueueSuite {
     @Check
     default void aDowngradeAdmitsTheReadersBehindItUpToTheNextWriter(Fixture test) {
         Claim writer = test.storeA.exclusive(test.name);
-        List<Claim> behind = List.of(test.storeB.shared(test.name), test.storeB.shared(test.name), test.storeB.exclusive(test.name), test.storeB.shared(test.name));
+        List<Claim> behind = List.of(
+                test.storeB.shared(test.name),
+                test.storeB.shared(test.name),
+                test.storeB.exclusive(test.name),
+                test.storeB.shared(test.name));
         test.storeA.claimGranted(writer);
         behind.forEach(test.storeB::claimWaiting);
 
@@ -78,11 +83,13 @@ interface QueueSuite {
         Claim first = test.storeA.weighing(test.name, 1, 3);
         test.storeA.claimGranted(first);
 
-        assertThat(join(test.storeB.store.claim(test.storeB.weighing(test.name, 1, 5), true))).isEqualTo(new Answer.Mismatch(3));
+        assertThat(join(test.storeB.store.claim(test.storeB.weighing(test.name, 1, 5), true)))
+                .isEqualTo(new Answer.Mismatch(3));
         eventually(() -> assertThat(test.storeB.claimsOn(test.name)).containsExactly(first));
 
         test.storeA.release(first);
-        assertThat(test.storeB.claimGranted(test.storeB.weighing(test.name, 1, 5))).isPositive();
+        assertThat(test.storeB.claimGranted(test.storeB.weighing(test.name, 1, 5)))
+                .isPositive();
     }
 
     @Check
@@ -125,7 +132,9 @@ interface QueueSuite {
 
         eventually(() -> assertThat(test.storeA.claimsOn(test.name)).containsExactly(survivor));
 
-        assertThat(assertAnswer(Answer.Granted.class, test.storeA.renew(survivor)).trust()).isPositive();
+        assertThat(assertAnswer(Answer.Granted.class, test.storeA.renew(survivor))
+                        .trust())
+                .isPositive();
     }
 
     @Check
@@ -143,7 +152,8 @@ interface QueueSuite {
     @Check
     default void aListingKeepsEachQueueTogetherAndInOrder(Fixture test) {
         List<List<Claim>> queues = test.names(12).stream()
-                .map(name -> List.of(test.storeA.exclusive(name), test.storeA.shared(name), test.storeA.exclusive(name)))
+                .map(name ->
+                        List.of(test.storeA.exclusive(name), test.storeA.shared(name), test.storeA.exclusive(name)))
                 .toList();
         queues.stream()
                 .flatMap(List::stream)
@@ -151,9 +161,10 @@ interface QueueSuite {
                 .toList()
                 .forEach(Await::join);
 
-        List<List<Claim>> pages = BareClient.<StoredClaim>pages(cursor -> test.storeB.store.list(test.name, cursor)).stream()
-                .map(page -> page.stream().map(StoredClaim::claim).toList())
-                .toList();
+        List<List<Claim>> pages =
+                BareClient.<StoredClaim>pages(cursor -> test.storeB.store.list(test.name, cursor)).stream()
+                        .map(page -> page.stream().map(StoredClaim::claim).toList())
+                        .toList();
 
         assertThat(pages.stream().flatMap(List::stream)).hasSize(36);
         for (List<Claim> queue : queues) {

@@ -34,7 +34,8 @@ public abstract class QuorumStoreContract extends StoreContract implements Kille
         assertThatThrownBy(() -> test.a.fairLock(test.name)).isInstanceOf(UnsupportedOperationException.class);
         assertThatThrownBy(() -> test.a.semaphore(test.name, 3)).isInstanceOf(UnsupportedOperationException.class);
         assertThatThrownBy(() -> test.a.latch(test.name, 3)).isInstanceOf(UnsupportedOperationException.class);
-        assertThatThrownBy(() -> test.a.cooldown(test.name, Await.SHORT_WAIT)).isInstanceOf(UnsupportedOperationException.class);
+        assertThatThrownBy(() -> test.a.cooldown(test.name, Await.SHORT_WAIT))
+                .isInstanceOf(UnsupportedOperationException.class);
         assertThatThrownBy(() -> test.a.job(test.name)).isInstanceOf(UnsupportedOperationException.class);
     }
 
@@ -42,6 +43,7 @@ public abstract class QuorumStoreContract extends StoreContract implements Kille
     void aClaimThatAsksToQueueIsAnsweredBusy(Fixture test) {
         test.storeA.claimGranted(test.storeA.exclusive(test.name));
 
-        assertThat(join(test.storeB.store.claim(test.storeB.exclusive(test.name), true))).isInstanceOf(Answer.Busy.class);
+        assertThat(join(test.storeB.store.claim(test.storeB.exclusive(test.name), true)))
+                .isInstanceOf(Answer.Busy.class);
     }
 }

@@ -3,8 +3,8 @@ package dev.baton.testkit.contract;
 import static dev.baton.testkit.contract.Await.LEASE;
 import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
 import static dev.baton.testkit.contract.Await.assertPending;
-import static dev.baton.testkit.contract.Await.join;
 import static dev.baton.testkit.contract.Await.assertThroughout;
+import static dev.baton.testkit.contract.Await.join;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 

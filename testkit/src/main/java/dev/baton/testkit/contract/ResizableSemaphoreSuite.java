@@ -58,8 +58,8 @@ interface ResizableSemaphoreSuite {
     default void aCapacityOfZeroAdmitsNobodyUntilItIsRaised(Fixture test) throws InterruptedException {
         twoPermits(test.a, test).setCapacity(0);
         assertThat(twoPermits(test.b, test).tryAcquire(1, ZERO)).isEmpty();
-        CompletableFuture<Boolean> waiter =
-                twoPermits(test.b, test).callAsync(3, LONGEST_WAIT, hold -> CompletableFuture.completedFuture(hold.isValid()));
+        CompletableFuture<Boolean> waiter = twoPermits(test.b, test)
+                .callAsync(3, LONGEST_WAIT, hold -> CompletableFuture.completedFuture(hold.isValid()));
         assertPending(waiter);
 
         twoPermits(test.a, test).setCapacity(3);

@@ -2,10 +2,10 @@ package dev.baton.testkit.contract;
 
 import static dev.baton.testkit.contract.Await.LEASE;
 import static dev.baton.testkit.contract.Await.LONGEST_WAIT;
+import static dev.baton.testkit.contract.Await.assertThroughout;
 import static dev.baton.testkit.contract.Await.failureOf;
 import static dev.baton.testkit.contract.Await.join;
 import static dev.baton.testkit.contract.Await.since;
-import static dev.baton.testkit.contract.Await.assertThroughout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -111,14 +111,13 @@ public record DefaultJob(Engine engine, Cells cells, CellRestorer restorer, Stri
     @Override
     public boolean delete() {
         restorer.forget(key());
-        return CellDeletion.delete(engine.calls(), cells, key(), value -> JobState.parse(value).token());
- }
+        return CellDeletion.delete(
+                engine.calls(), cells, key(), value -> JobState.parse(value).token());
+    }
 
     String key() {
         return JobState.KEY_PREFIX + name;
     }
-
-    
 
     private LockSpec spec() {
         return LockSpec.lock(name, LockKind.JOB);

@@ -52,7 +52,7 @@ final class JobCall {
     private final Function<Cell, JobSlot> chooseSlot;
     private final Owner owner;
     private final Moment start;
- private final WaitingTick waitingTick;
+    private final WaitingTick waitingTick;
 
     /** The records that this call has sent. If the cell has one of them and the body has not started, nobody has run. */
     private final Set<String> ownRecords = new HashSet<>();
@@ -72,7 +72,7 @@ final class JobCall {
         this.wait = new AsyncWait(engine.scheduler(), engine.lifecycle());
         this.owner = engine.identity().owner(ClientIdentity.nameOf(Thread.currentThread()));
         this.waitingTick = new WaitingTick(engine, job.cells(), job.name());
- this.start = engine.scheduler().now();
+        this.start = engine.scheduler().now();
         this.nanosAllowed = engine.settings().lease().toNanos();
     }
 
@@ -158,8 +158,10 @@ final class JobCall {
 
     /** {@link #runBody} reports a hold that was lost while the body ran. A loss after the body has done no harm. */
     private CompletableFuture<Void> release(Hold hold) {
-        return runner.release(hold).exceptionallyCompose(error -> bodyStarted && Futures.unwrap(error) instanceof LockLostException
-                ? CompletableFuture.completedFuture(null) : CompletableFuture.failedFuture(error));
+        return runner.release(hold)
+                .exceptionallyCompose(error -> bodyStarted && Futures.unwrap(error) instanceof LockLostException
+                        ? CompletableFuture.completedFuture(null)
+                        : CompletableFuture.failedFuture(error));
     }
 
     /** The cell may have changed since it was read, and then the write fails and returns the current value. */
@@ -261,9 +263,10 @@ final class JobCall {
 
     private CompletableFuture<Duration> pausedFor(Throwable failure) {
         Optional<Duration> told = failure instanceof StoreUnavailableException e ? e.retryAfter() : Optional.empty();
-        return told.map(CompletableFuture::completedFuture).orElseGet(() -> wait.step(() -> engine.calls()
-                .send(engine.store()::status)
-                .handle((status, error) -> error == null ? status.pausedFor() : Duration.ZERO)));
+        return told.map(CompletableFuture::completedFuture)
+                .orElseGet(() -> wait.step(() -> engine.calls()
+                        .send(engine.store()::status)
+                        .handle((status, error) -> error == null ? status.pausedFor() : Duration.ZERO)));
     }
 
     private CompletableFuture<Optional<JobResult>> waitOutPause(Duration pause) {

@@ -133,13 +133,20 @@ public final class Znodes {
                 }
             }));
         }
-        return CompletableFuture.allOf(requests.toArray(CompletableFuture<?>[]::new)).thenApply(done -> nodes);
+        return CompletableFuture.allOf(requests.toArray(CompletableFuture<?>[]::new))
+                .thenApply(done -> nodes);
     }
 
     public CompletableFuture<Optional<Directory>> readDirectory(String path) {
         return readTogether(List.of(Op.getData(path), Op.getChildren(path))).thenApply(results -> {
-            List<String> children = results.get(1) instanceof OpResult.GetChildrenResult listed ? listed.getChildren() : List.of();
-            return znode(results.get(0), path).map(found -> new Directory(QueueData.of(found), found.stat().getCzxid(), children.size(), ClaimName.parseAll(children)));
+            List<String> children =
+                    results.get(1) instanceof OpResult.GetChildrenResult listed ? listed.getChildren() : List.of();
+            return znode(results.get(0), path)
+                    .map(found -> new Directory(
+                            QueueData.of(found),
+                            found.stat().getCzxid(),
+                            children.size(),
+                            ClaimName.parseAll(children)));
         });
     }
 

@@ -13,7 +13,6 @@ import java.util.List;
  * @param weight the weight that the claim was made with. A downgrade changes only its {@link ClaimData}
  */
 public record ClaimName(String text, int weight, int capacity, int sequence) {
-    
 
     /** Returns the name to which the server appends the sequence number. */
     public static String prefix(Claim claim, String leaseNumber) {

@@ -38,7 +38,7 @@ final class Blockers implements Watcher {
     private boolean outdated;
 
     private boolean verifying;
- private int reads = MIN_READS;
+    private int reads = MIN_READS;
     private boolean checkingLeases;
     private long leasesLastUntil = System.nanoTime();
 
@@ -243,7 +243,7 @@ final class Blockers implements Watcher {
     private void forgetWatches() {
         watches.values().forEach(entry -> entry.watched = null);
         watches.clear();
- outdated = false;
- reads = MIN_READS;
+        outdated = false;
+        reads = MIN_READS;
     }
 }

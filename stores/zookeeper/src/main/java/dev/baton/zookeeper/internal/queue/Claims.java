@@ -27,8 +27,6 @@ import org.slf4j.Logger;
 public final class Claims {
     private static final Logger LOG = AsyncLogger.of(Claims.class);
 
-    
-
     private final Client client;
     private final SessionBudget budget;
     private final PeerLeases peers;
@@ -115,7 +113,7 @@ public final class Claims {
         own.directory.waiters.advance();
         return own.directory
                 .delete(own, false)
-.thenCompose(done -> new StaleDirectories(client, peers).clear(own.directory.path, own.made))
+                .thenCompose(done -> new StaleDirectories(client, peers).clear(own.directory.path, own.made))
                 .thenCompose(capacity -> {
                     boolean wanted = own.state != State.ENDED && !own.released;
                     forget(own);
@@ -208,7 +206,7 @@ public final class Claims {
      * like any others. Later claims start with a new state.
      */
     private void recover() {
-        
+
         Set<QueueDirectory> broken = byId.values().stream()
                 .filter(OwnClaim::isPending)
                 .map(own -> own.directory)
@@ -228,7 +226,7 @@ public final class Claims {
                 .filter(own -> broken.contains(own.directory))
                 .toList();
         for (OwnClaim own : lost) {
-            
+
             own.firstAnswer = null;
             own.removal = null;
             own.directory.waiters.lose(own);
@@ -239,5 +237,5 @@ public final class Claims {
 
     private static boolean isOver(OwnClaim own, long now) {
         return own.state == State.ENDED || own.hasExpired(now);
- }
+    }
 }

@@ -14,7 +14,7 @@ final class OwnClaim {
     enum State {
         /** Its znode is being created. */
         NEW,
-        
+
         WAITING,
         GRANTED,
         /** It has left the queue. If it has a znode, that stays until it is released or its lease runs out. */
@@ -53,10 +53,9 @@ final class OwnClaim {
     /** Set while the znode is known. */
     @Nullable
     ClaimName node;
-    
+
     /** The id of the transaction that created the znode, which is also the claim's grant number. */
     long czxid;
-    
 
     /** Completes when it is known whether the claim is granted or must wait. */
     @Nullable
@@ -73,7 +72,7 @@ final class OwnClaim {
         this.claim = claim;
         this.queue = queue;
         this.directory = directory;
- this.notBefore = directory.earlierReleases;
+        this.notBefore = directory.earlierReleases;
         this.deadline = made + leaseNanos;
     }
 

@@ -35,7 +35,7 @@ public final class OwnLease {
     private final Client client;
     private final byte[] length;
     private final int session;
-    
+
     private boolean ended;
 
     /**
@@ -72,8 +72,6 @@ public final class OwnLease {
     public static long millisLeft(Znode lease, ServerClock clock) {
         return Long.parseLong(lease.text()) - clock.ageOf(lease.stat());
     }
-
-    
 
     /** Creates the znode. Extensions may follow without waiting for it. */
     CompletableFuture<Extension> begin() {
@@ -114,14 +112,11 @@ public final class OwnLease {
                 });
     }
 
-    
-
     private Duration trustFrom(long sent) {
         if (hasEnded()) {
             return Duration.ZERO;
         }
         long session = client.connection().lastsUntil(sent, client.clock().isStandalone()) - sent;
-        return Duration.ofNanos(
-                Math.max(0, Math.min(session, client.leaseNanos())));
+        return Duration.ofNanos(Math.max(0, Math.min(session, client.leaseNanos())));
     }
 }

@@ -39,8 +39,8 @@ final class QueueDirectory {
 
     final String path;
     final Waiters waiters;
- /** Completes when the releases that have been called so far are sent. */
- CompletableFuture<?> earlierReleases = completedFuture(null);
+    /** Completes when the releases that have been called so far are sent. */
+    CompletableFuture<?> earlierReleases = completedFuture(null);
 
     private final Client client;
     private final Claims all;
@@ -54,8 +54,6 @@ final class QueueDirectory {
     private boolean uncontended;
     /** Whether a creation is in flight that may have to be sent again. Later claims must not overtake it. */
     private boolean guessing;
-
-    
 
     QueueDirectory(Client client, String name, Claims all, PeerLeases peers) {
         this.client = client;
@@ -72,7 +70,7 @@ final class QueueDirectory {
         } else if (!budget.reserve(own)) {
             refuse(own, SessionBudget.exhausted());
         } else {
-            
+
             unsent.add(own);
             sendWaiting();
         }
@@ -93,7 +91,10 @@ final class QueueDirectory {
     }
 
     private void sendWaiting() {
-        while (!guessing && inFlight < MAX_IN_FLIGHT && !unsent.isEmpty() && unsent.element().notBefore.isDone()) {
+        while (!guessing
+                && inFlight < MAX_IN_FLIGHT
+                && !unsent.isEmpty()
+                && unsent.element().notBefore.isDone()) {
             OwnClaim own = unsent.remove();
             if (isFull()) {
                 waiters.view.count();
@@ -139,7 +140,8 @@ final class QueueDirectory {
     }
 
     private Op createDirectory(Claim claim) {
-        return client.znodes().create(path, new QueueData(claim.capacity(), claim.name()).bytes(), CreateMode.CONTAINER);
+        return client.znodes()
+                .create(path, new QueueData(claim.capacity(), claim.name()).bytes(), CreateMode.CONTAINER);
     }
 
     private void created(OwnClaim own, OwnLease.Extension extension, boolean creator) {

@@ -32,8 +32,8 @@ record Renewals(Client client, Claims claims) {
                 live.add(claim.id());
                 toRead.add(own.path());
                 toRead.add(own.directory.path);
- }
- }
+            }
+        }
         CompletableFuture<OwnLease.Extension> extension =
                 live.isEmpty() ? new CompletableFuture<>() : claims.lease().write(List.of());
         CompletableFuture<Map<String, Znode>> nodes = client.znodes().readAll(List.copyOf(toRead));
@@ -57,9 +57,9 @@ record Renewals(Client client, Claims claims) {
 
     private static boolean isLive(OwnClaim own) {
         return own.isQueued() && !own.hasLostLease() && !own.hasExpired(System.nanoTime());
- }
+    }
 
- private CompletableFuture<Answer> renewOne(Claim claim) {
+    private CompletableFuture<Answer> renewOne(Claim claim) {
         return renew(List.of(claim)).get(0);
     }
 

@@ -28,8 +28,9 @@ record StaleDirectories(Client client, PeerLeases peers) {
                 return completedFuture(OptionalInt.empty());
             }
             int capacity = found.get().data().capacity();
-            
-            return Futures.each(found.get().claims(),
+
+            return Futures.each(
+                            found.get().claims(),
                             node -> keepIfAlive(path, node).thenApply(alive -> alive && node.capacity() == capacity))
                     .thenCompose(all -> all.contains(true)
                             ? completedFuture(OptionalInt.of(capacity))
@@ -44,8 +45,6 @@ record StaleDirectories(Client client, PeerLeases peers) {
         return peers.isAlive(node.lease())
                 .thenCompose(alive -> alive
                         ? completedFuture(true)
-                        : client.znodes()
-                                .delete(path + "/" + node.text())
-                                .thenApply(gone -> false));
+                        : client.znodes().delete(path + "/" + node.text()).thenApply(gone -> false));
     }
 }

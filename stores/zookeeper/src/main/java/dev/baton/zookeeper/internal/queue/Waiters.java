@@ -43,31 +43,31 @@ final class Waiters {
     Waiters(Client client, String path, Predicate<ClaimName> isBeingDeleted, PeerLeases peers) {
         this.client = client;
         this.isBeingDeleted = isBeingDeleted;
- this.view = new QueueView(client.znodes(), path, this);
+        this.view = new QueueView(client.znodes(), path, this);
         this.blockers = new Blockers(client, view, peers, this);
     }
 
     boolean isEmpty() {
- return waiting.isEmpty();
- }
+        return waiting.isEmpty();
+    }
 
     /** Adds a claim whose znode exists. */
     void enter(OwnClaim own, boolean creator) {
         own.state = State.WAITING;
         waiting.put(own.position(), own);
         view.add(own, creator);
- blocked &= !isFirst(own);
+        blocked &= !isFirst(own);
     }
 
     /** Takes a claim out of the queue. Its successors in this client need not wait until its znode is deleted. */
     void leave(OwnClaim own, State next) {
-        
+
         boolean queued = own.isQueued();
         own.state = own.state == State.ENDED ? State.ENDED : next;
         if (queued) {
             waiting.remove(own.position(), own);
             view.remove(own, next == State.LOST);
- blocked = false;
+            blocked = false;
         }
         decide(own);
     }
@@ -81,8 +81,8 @@ final class Waiters {
     /** Tells how a claim stands, as soon as that is known. */
     CompletableFuture<Answer> ask(OwnClaim own, Duration trust) {
         if (own.state != State.WAITING || (own.queue && blocked && !isFirst(own))) {
- return completedFuture(answer(own, trust));
- }
+            return completedFuture(answer(own, trust));
+        }
         if (own.waited && isFirst(own)) {
             blockers.forgetWhatWasRead();
         }
@@ -96,10 +96,10 @@ final class Waiters {
     }
 
     private boolean isFirst(OwnClaim own) {
- return own.position() == waiting.firstKey();
- }
+        return own.position() == waiting.firstKey();
+    }
 
- private Answer answer(OwnClaim own, Duration trust) {
+    private Answer answer(OwnClaim own, Duration trust) {
         if (own.state == State.GRANTED) {
             return new Answer.Granted(own.czxid, trust, waitingBehind(own));
         }
@@ -134,8 +134,8 @@ final class Waiters {
             while (changed) {
                 changed = false;
                 blocked = false;
- blocked = grantWhatFits();
- if (blocked) {
+                blocked = grantWhatFits();
+                if (blocked) {
                     takeAsking().forEach(Waiters::decide);
                 }
             }
