@@ -1,6 +1,6 @@
 package dev.baton.support;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.baton.StoreSetupException;
 import java.io.ByteArrayInputStream;
@@ -37,11 +37,13 @@ public final class Tls {
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(
                     keyStoreFile == null ? null : keyManagers(keyStoreFile, keyStorePassword.toCharArray()),
-                    caFile == null ? null : trustManagers(caFile),
+                    caFile == null ? null : trusting(caFile).getTrustManagers(),
                     null);
             return context;
         } catch (GeneralSecurityException e) {
             throw new StoreSetupException("This JVM cannot set up TLS: " + e.getMessage(), e);
+        } catch (IllegalArgumentException unreadable) {
+            throw new StoreSetupException(String.valueOf(unreadable.getMessage()), unreadable);
         }
     }
 
@@ -50,16 +52,20 @@ public final class Tls {
         return failure != null && (failure instanceof CertificateException || refusedCertificate(failure.getCause()));
     }
 
-    private static TrustManager[] trustManagers(String file) {
+    /**
+     * Reads the certificates to trust from a PEM file.
+     *
+     * @throws IllegalArgumentException if the file cannot be used
+     */
+    public static TrustManagerFactory trusting(String file) {
         try {
-            // The JDK does not read a PEM file whose lines have spaces around them.
-            String pem = Files.readAllLines(Path.of(file)).stream()
-                    .map(String::strip)
-                    .collect(Collectors.joining("\n"));
+            // The JDK refuses a byte order mark and spaces at the ends of lines, which editors and YAML often add.
+            String pem =
+                    Files.readString(Path.of(file), ISO_8859_1).replaceAll("(?m)^[ \\t\\xEF\\xBB\\xBF]+|[ \\t]+$", "");
             KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
             trusted.load(null, null);
             for (Certificate certificate : CertificateFactory.getInstance("X.509")
-                    .generateCertificates(new ByteArrayInputStream(pem.getBytes(UTF_8)))) {
+                    .generateCertificates(new ByteArrayInputStream(pem.getBytes(ISO_8859_1)))) {
                 trusted.setCertificateEntry("ca" + trusted.size(), certificate);
             }
             if (trusted.size() == 0) {
@@ -67,10 +73,10 @@ public final class Tls {
             }
             TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
             factory.init(trusted);
-            return factory.getTrustManagers();
+            return factory;
         } catch (IOException | GeneralSecurityException e) {
-            throw new StoreSetupException(
-                    "Cannot read the CA file " + Names.quote(file) + ". It must hold certificates in PEM format. " + e,
+            throw new IllegalArgumentException(
+                    "Cannot read the CA file " + Names.quote(file) + ". It must hold certificates in PEM format. " + Names.escape(e.toString()),
                     e);
         }
     }

@@ -1,5 +1,7 @@
 package dev.baton.redis;
 
+import dev.baton.support.Tls;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.toSet;
 
@@ -132,35 +134,10 @@ public final class RedisStoreProvider implements StoreProvider {
         if (authorities == null) {
             return ClientOptions.create();
         }
+        // The file is read now, so that a damaged file is not mistaken later for a bad certificate of the server.
         SslOptions tls =
-                SslOptions.builder().trustManager(trusting(authorities)).build();
+                SslOptions.builder().trustManager(Tls.trusting(authorities)).build();
         return ClientOptions.builder().sslOptions(tls).build();
-    }
-
-    /** Reads the file now, so that a damaged file is not mistaken later for a bad certificate of the server. */
-    private static TrustManagerFactory trusting(String file) {
-        try {
-            // Java's reader refuses spaces at the ends of lines, which editors and YAML often add.
-            String pem =
-                    Files.readString(Path.of(file), ISO_8859_1).replaceAll("(?m)^[ \\t\\xEF\\xBB\\xBF]+|[ \\t]+$", "");
-            KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
-            trusted.load(null, null);
-            InputStream bytes = new ByteArrayInputStream(pem.getBytes(ISO_8859_1));
-            for (Certificate authority : CertificateFactory.getInstance("X.509").generateCertificates(bytes)) {
-                trusted.setCertificateEntry("authority-" + trusted.size(), authority);
-            }
-            if (trusted.size() == 0) {
-                throw new CertificateException("it is empty");
-            }
-            TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            factory.init(trusted);
-            return factory;
-        } catch (IOException | GeneralSecurityException e) {
-            throw new IllegalArgumentException(
-                    "Cannot read the tls-ca file " + Names.quote(file) + " as certificates in PEM format: "
-                            + Names.escape(e.toString()),
-                    e);
-        }
     }
 
     private static RedisStoreFactory withGuard(RedisStoreFactory plain, StoreUri uri) {

@@ -36,7 +36,7 @@ class BadInputTest extends RedisTestBase {
             redis://a?guard=0                          | unsafe-no-guard
             redis://a?guard=1s&unsafe-no-guard=true    | not both
             redis://a?unsafe-no-guard=yes              | true or false
-            rediss://a?tls-ca=absent.pem               | Cannot read the tls-ca file
+            rediss://a?tls-ca=absent.pem               | Cannot read the CA file
             redis-sentinel://a                         | name of the primary
             redis-cluster://a/1                        | only database 0
             redlock://a,b                              | at least three
@@ -110,7 +110,7 @@ class BadInputTest extends RedisTestBase {
             Path file = Files.writeString(directory.resolve("ca.pem"), content);
             assertThatThrownBy(() -> builder("rediss://a?tls-ca=" + file))
                     .isInstanceOf(IllegalArgumentException.class)
-                    .hasMessageContainingAll("Cannot read the tls-ca file", "ca.pem");
+                    .hasMessageContainingAll("Cannot read the CA file", "ca.pem");
         }
     }
 
