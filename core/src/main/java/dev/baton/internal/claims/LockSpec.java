@@ -58,25 +58,6 @@ public record LockSpec(String name, LockKind kind, int weight, int capacity, int
         return capacity == Claim.LOCK_CAPACITY ? "a lock" : "a semaphore with a capacity of " + capacity;
     }
 
-    // On Java 17, a record's generated equals and hashCode leave the types of its components in a cache of the JDK,
-    // which
-    // would keep Baton's class loader alive after an application has been undeployed.
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof LockSpec spec
-                && name.equals(spec.name)
-                && kind == spec.kind
-                && weight == spec.weight
-                && capacity == spec.capacity
-                && reserved == spec.reserved;
-    }
-
-    @Override
-    public int hashCode() {
-        return 31 * name.hashCode() + weight;
-    }
-
     @Override
     public String toString() {
         return (kind == LockKind.SEMAPHORE ? "semaphore " : "lock ") + Names.quote(name);

@@ -1,5 +1,7 @@
 package dev.baton.internal.engine;
 
+import dev.baton.internal.runtime.RecordMethodCache;
+
 import dev.baton.DistributedLock;
 import dev.baton.Hold;
 import dev.baton.internal.claims.ClaimRegistry;
@@ -136,6 +138,7 @@ public final class LockEngine implements Engine {
             scheduler().close();
             store.close();
             events().flush();
+            RecordMethodCache.clear();
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }

@@ -9,7 +9,7 @@ import jdk.jfr.StackTrace;
 import jdk.jfr.Threshold;
 import org.jspecify.annotations.Nullable;
 
-/** JfrEvents Recorder events. In a JVM that has never recorded, their classes are not even initialised. */
+/** Flight Recorder events. In a JVM that has never recorded, their classes are not even initialised. */
 public final class JfrEvents {
     private JfrEvents() {}
 

@@ -1,5 +1,8 @@
 package dev.baton.redis;
 
+import java.time.Instant;
+import dev.baton.Hold;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -144,13 +147,32 @@ class HostProcessTest extends RedisTestBase {
     }
 
     public static final class Application {
+        private static final Duration WAIT = Duration.ofSeconds(30);
+
         public static void run(String uri) throws InterruptedException {
             try (Baton baton = Baton.builder()
                     .store(uri)
                     .requestTimeout(Duration.ofSeconds(30))
                     .connect()) {
-                baton.lock("stock").acquire(Duration.ofSeconds(30)).close();
+                baton.lock("stock").acquire(WAIT).close();
+                useOtherFeatures(baton);
             }
+        }
+
+        private static void useOtherFeatures(Baton baton) throws InterruptedException {
+            try (Hold held = baton.lock("busy").acquireAsync(WAIT).join()) {
+                baton.multiLock("a", "busy").tryAcquire(Duration.ofMillis(50));
+                baton.fairLock("busy").tryAcquire(Duration.ofMillis(50));
+                baton.inspector().show("busy");
+            }
+            baton.semaphore("permits", 2).acquire(1, WAIT).close();
+            baton.resizableSemaphore("resizable", 2).acquire(1, WAIT).close();
+            baton.job("job").runOnce(Instant.now(), () -> {});
+            baton.cooldown("cooldown", WAIT).tryStart();
+            baton.latch("latch", 1).countDown();
+            baton.latch("latch", 1).await(WAIT);
+            baton.election("election").stand(hold -> {}, () -> {}).close();
+            baton.<Integer, Integer>batcher((name, hold, items) -> items).call("batch", 1, WAIT);
         }
     }
 
