@@ -80,4 +80,13 @@ class OverloadTest {
         assertThatThrownBy(() -> a.lock("one more", FOREVER)).hasMessageContaining("claims per client");
         assertThat(a.lock("x1", FOREVER).failure()).isNull();
     }
+
+    @Test
+    void aCallIsRefusedAtOnceIfAMillionWaitForItsName() {
+        for (int i = 0; i < 1_000_000; i++) {
+            a.lock("x", FOREVER);
+        }
+
+        assertThat(a.lock("x", FOREVER).failure()).hasMessageContaining("waiters per name");
+    }
 }
