@@ -51,13 +51,13 @@ final class ClaimState {
     final LocalQueue queue;
     final String id;
     final RenewalSchedule schedule;
+    final Turn turn;
     private final ClientContext context;
     private final ClaimSender sender;
     private final LeaseRenewer renewer;
     private final ClaimReleaser releaser;
     private final TurnPolicy policy;
     private final LockSpec spec;
-    private final Turn turn;
     private final ClaimHolders holders;
 
     private volatile State state = State.UNSENT;
@@ -159,7 +159,7 @@ final class ClaimState {
         }
     }
 
-    private CompletableFuture<?> renew() {
+    CompletableFuture<?> renew() {
         StoreRequest request = newRequest();
         queue.after(() -> renewer.renew(List.of(request)));
         return request.settled();
@@ -283,6 +283,7 @@ final class ClaimState {
             moveTo(State.WAITING);
             validity = confirmed;
             term = waiting.term();
+            turn.queued();
             if (!acceptNotification()) {
                 queue.busy(this, asked, waiting.holder());
             }
@@ -381,15 +382,7 @@ final class ClaimState {
     }
 
     boolean canAdmitAnotherReader() {
-        return validity.hasEnoughTime(queue.now()) && !isTurnOver();
-    }
-
-    boolean isTurnOver() {
-        return turn.isOver(queue.now());
-    }
-
-    long overtakingNanos(int localWaiters) {
-        return turn.overtakingNanos(localWaiters);
+        return validity.hasEnoughTime(queue.now()) && !turn.isOver(queue.now(), queue.waiters());
     }
 
     HoldState admit(Waiter waiter) {
@@ -421,7 +414,7 @@ final class ClaimState {
         } else if (holders.size() > 1) {
             holders.remove(hold);
             downgradeIfOnlyReading();
-        } else if (state != State.LOST && queue.takeBack(this, turn.othersWait())) {
+        } else if (state != State.LOST && queue.takeBack(this)) {
             holders.remove(hold);
             moveTo(State.GRANTED);
         } else {

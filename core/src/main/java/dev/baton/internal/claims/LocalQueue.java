@@ -166,7 +166,7 @@ final class LocalQueue {
         int index = 0;
         while (index < unheld.size()) {
             ClaimState claim = unheld.get(index);
-            if (claim.isTurnOver()) {
+            if (claim.turn.isOver(now, waiters)) {
                 claim.end();
             } else if (waiters.isEmpty() || !claim.canAdmit()) {
                 index++;
@@ -192,7 +192,7 @@ final class LocalQueue {
     private boolean mayOvertake(ClaimState claim) {
         Waiter first = waiters.first();
         long overtakenFor = Math.min(now.since(first.start), now.since(lastAdmissionInOrder));
-        return first.blocking && !waiters.anyOverdue() && overtakenFor < claim.overtakingNanos(waiters.size());
+        return first.blocking && !waiters.anyOverdue() && overtakenFor < claim.turn.overtakingNanos(waiters.size());
     }
 
     private void admitAll(ClaimState claim) {
@@ -342,15 +342,34 @@ final class LocalQueue {
     }
 
     /** The last holder has left a claim that is still good. Returns false if the claim serves this queue no longer. */
-    boolean takeBack(ClaimState claim, boolean othersWait) {
+    boolean takeBack(ClaimState claim) {
         if (!held.contains(claim)) {
             return false;
         }
         unheld.add(0, claim);
         held.remove(claim);
-        boolean expectedBack = othersWait && spec.passesClaim() && policy.released(spec, now);
-        keepSpareClaimsUntil = now.nanos() + (expectedBack ? policy.handOverNanos() : 0);
+        boolean expectedBack = claim.turn.othersMayWait() && spec.passesClaim() && policy.released(spec, now);
+        boolean mustAsk = expectedBack && !claim.turn.othersWait() && waiters.isEmpty();
+        keepSpareClaims(mustAsk || (expectedBack && claim.turn.othersWait()));
+        if (mustAsk) {
+            stepResult = recount(claim);
+        }
         return true;
+    }
+
+    /** Asks the store who waits. Unless it soon says that someone does, the claim is released as usual. */
+    private CompletableFuture<?> recount(ClaimState claim) {
+        CompletableFuture<Void> decided = new CompletableFuture<>();
+        Futures.runWhenDone(
+                context.scheduler(), Runnable::run, claim.renew(), policy.handOverNanos(), () -> decided.complete(null));
+        return decided.thenCompose(done -> step(() -> {
+            keepSpareClaims(claim.turn.othersWait());
+            stepResult = lastRelease;
+        }));
+    }
+
+    private void keepSpareClaims(boolean keep) {
+        keepSpareClaimsUntil = now.nanos() + (keep ? policy.handOverNanos() : 0);
     }
 
     /** The claim no longer serves the waiters, who get a new one. */

@@ -18,6 +18,7 @@ final class Turn {
     private int waiting = Answer.UNKNOWN;
 
     private Moment countedAt;
+    private boolean mayBeFollowed;
 
     Turn(TurnPolicy policy, Moment now) {
         this.policy = policy;
@@ -27,6 +28,12 @@ final class Turn {
     void counted(int waitingBehind, Moment at) {
         waiting = waitingBehind;
         countedAt = at;
+        mayBeFollowed &= !hasBegun();
+    }
+
+    /** Notes that the claim has to wait for another. */
+    void queued() {
+        mayBeFollowed = true;
     }
 
     boolean hasBegun() {
@@ -37,12 +44,23 @@ final class Turn {
         return waiting > 0;
     }
 
-    /** A turn does not end while a recent answer says that nobody waits, unless it runs out of tokens. */
-    boolean isOver(Moment now) {
+    /** The previous holder may have queued again just after the grant, which therefore did not count it. */
+    boolean othersMayWait() {
+        return othersWait() || (waiting == 0 && mayBeFollowed);
+    }
+
+    /**
+     * A turn does not end while a recent answer says that nobody waits, unless it runs out of tokens. A short turn goes on
+     * for the callers that were waiting before it began, since they would otherwise wait for every other process twice.
+     */
+    boolean isOver(Moment now, WaiterList waiters) {
+        if (start == null) {
+            return false;
+        }
         boolean nobodyWaits = waiting == 0 && now.since(countedAt) < TurnPolicy.LONGEST_TURN;
-        return start != null
-                && (tokens == Label.TOKENS_PER_GRANT
-                        || (!nobodyWaits && now.since(start) >= policy.turnNanos(waiting)));
+        boolean earlyCallerLeft = !waiters.isEmpty() && start.since(waiters.first().start) > 0;
+        long length = earlyCallerLeft ? TurnPolicy.LONGEST_TURN : policy.turnNanos(waiting);
+        return tokens == Label.TOKENS_PER_GRANT || (!nobodyWaits && now.since(start) >= length);
     }
 
     /** Tells whether to ask the store now if it is still true that nobody waits, so that the turn can go on. */

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TurnPolicy {
     static final long LONGEST_TURN = TimeUnit.MILLISECONDS.toNanos(20);
-    private static final long USUAL_TURN = TimeUnit.MILLISECONDS.toNanos(8);
+    private static final long USUAL_TURN = TimeUnit.MILLISECONDS.toNanos(6);
 
     /** The time within which all waiting processes should get a turn. */
     private static final long FULL_CYCLE = TimeUnit.MILLISECONDS.toNanos(100);
@@ -62,13 +62,13 @@ final class TurnPolicy {
         if (waiting == Answer.UNKNOWN) {
             return LONGEST_TURN;
         }
-        long efficient = clamp(16 * handOverNanos(), USUAL_TURN, LONGEST_TURN);
-        return Math.min(efficient, Math.max(FULL_CYCLE / Math.max(1, waiting), 2 * handOverNanos()));
+        long efficient = clamp(4 * handOverNanos(), USUAL_TURN, LONGEST_TURN);
+        return Math.min(efficient, Math.max(FULL_CYCLE / Math.max(1, waiting), handOverNanos()));
     }
 
-    /** Returns how long running threads may overtake the first waiter. All local waiters should fit in half a turn. */
+    /** Returns how long running threads may overtake the first waiter. All local waiters should fit in one turn. */
     long overtakingNanos(int waiting, int localWaiters) {
-        return Math.min(LONGEST_OVERTAKING, turnNanos(waiting) / (2L * localWaiters));
+        return Math.min(LONGEST_OVERTAKING, turnNanos(waiting) / localWaiters);
     }
 
     /** Returns the longest gap between callers at which a claim for each of them would be wasteful. */
@@ -100,8 +100,7 @@ final class TurnPolicy {
         History history = historyOf(spec);
         if (history != null && history.awaitingReturn) {
             history.awaitingReturn = false;
-            // Keeping a claim pays only for returns that are much quicker than a hand-over, since some waits are in
-            // vain.
+            // Some claims are kept in vain, so keeping pays only for returns that are much quicker than a hand-over.
             boolean quick = now.nanos() - history.releasedAt <= Math.max(QUICK_RETURN, handOverNanos() / 4);
             history.score = (int) clamp(history.score + (quick ? 1 : -2), 0, MAX_SCORE);
         }

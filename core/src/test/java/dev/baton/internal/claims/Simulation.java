@@ -30,6 +30,7 @@ final class Simulation {
         WAITER_OVERTAKEN,
         CLAIM_KEPT_AND_USED,
         CLAIM_KEPT_IN_VAIN,
+        CLAIM_KEPT_AFTER_RECOUNT,
         TURN_EXTENDED,
         TOKENS_USED_UP,
         DOWNGRADED,
@@ -289,6 +290,12 @@ final class Simulation {
             reached(loss == null ? Branch.RELEASED : Branch.valueOf(loss.name()));
             if (lastHere && loss == null && free.isDone()) {
                 name.keptBy = client;
+            } else if (lastHere && loss == null) {
+                free.thenRun(() -> {
+                    if (isStillGranted(leaving)) {
+                        reached(Branch.CLAIM_KEPT_AFTER_RECOUNT);
+                    }
+                });
             }
             if (--callsLeft == 0) {
                 callers--;
@@ -299,6 +306,11 @@ final class Simulation {
                 });
             }
         }
+    }
+
+    private boolean isStillGranted(HoldState released) {
+        return world.store.queue(released.spec.name()).stream()
+                .anyMatch(entry -> entry.grant == released.token() / Label.TOKENS_PER_GRANT);
     }
 
     private void injectFault(Client client) {

@@ -28,7 +28,7 @@ class SimulationTest {
 
     @Test
     void withoutFaultsNothingIsLostOrUnavailable() {
-        assertThat(run(Faults.NONE, Math.max(200_000, HOLDS / 10)))
+        assertThat(run(Faults.NONE, Math.max(500_000, HOLDS / 10)))
                 .isEqualTo(EnumSet.range(Branch.RELEASED, Branch.DOWNGRADED));
     }
 

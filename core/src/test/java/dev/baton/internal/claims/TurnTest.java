@@ -1,5 +1,7 @@
 package dev.baton.internal.claims;
 
+import java.util.concurrent.CompletableFuture;
+
 import static dev.baton.support.Durations.FOREVER;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofNanos;
@@ -66,6 +68,36 @@ class TurnTest {
     }
 
     @Test
+    void aClaimIsKeptBetweenTwoClientsAlthoughEachGrantCountsNoWaiter() {
+        assertThat(holdsPerGrant(runClients(2, ofNanos(1000)))).isBetween(50.0, 200.0);
+    }
+
+    @Test
+    void theLockIsFreeAfterAReleaseIfThePreviousHolderDidNotComeBack() {
+        Call mine = a.block(LOCK);
+        for (int round = 0; round < 6; round++) {
+            world.pass(ofMillis(1));
+            Call other = b.block(LOCK);
+            world.pass(ofMillis(30));
+            CompletableFuture<Call> next = mine.release().thenApply(free -> {
+                a.queues.releaseReturned(LOCK);
+                return a.block(LOCK);
+            });
+            world.pass(ofMillis(30));
+            other.release();
+            world.pass(ofMillis(30));
+            mine = next.getNow(null);
+        }
+        a.network.calls.clear();
+
+        CompletableFuture<Boolean> freeOnReturn = mine.release().thenApply(free -> world.store.isEmpty());
+        world.pass(ofMillis(10));
+
+        assertThat(a.network.calls).containsExactly("renew", "release");
+        assertThat(freeOnReturn).isCompletedWithValue(true);
+    }
+
+    @Test
     void aClaimIsNotKeptForAThreadThatStaysAway() {
         assertThat(holdsPerGrant(runClients(30, ofMillis(2)))).isEqualTo(1);
     }
@@ -78,11 +110,14 @@ class TurnTest {
     @Test
     void aKeptClaimIsGivenUpIfNobodyComesBackAndAtOnceWhenTheClientCloses() {
         for (boolean closing : List.of(false, true)) {
+            Call first = new Client(world).block(LOCK);
             Call holder = a.block(LOCK);
             Call next = a.block(LOCK);
             Call other = b.block(LOCK);
-            world.pass(ofMillis(12));
-            for (int i = 0; i < 5; i++) {
+            world.pass(ofMillis(2));
+            first.release();
+            world.pass(ofMillis(2));
+            for (int i = 0; i < 4; i++) {
                 holder.release();
                 holder = next;
                 next = a.block(LOCK);
@@ -112,6 +147,22 @@ class TurnTest {
     @Test
     void turnsAreShorterWhenManyProcessesWait() {
         assertThat(holdsPerGrant(runClients(30, ofNanos(1000)))).isBetween(20.0, 40.0);
+    }
+
+    @Test
+    void aTurnServesTheCallersThatWaitedBeforeItBeganButIsStillBounded() {
+        Call first = new Client(world).lock("x", FOREVER);
+        List<Call> calls = Stream.generate(() -> a.lock("x", FOREVER)).limit(30).toList();
+        calls.forEach(call -> call.result.thenRun(() -> a.schedule(1_000_000, call::release)));
+        for (int i = 0; i < 30; i++) {
+            new Client(world).lock("x", FOREVER);
+        }
+        world.pass(ofMillis(2));
+
+        first.release();
+        world.pass(ofMillis(100));
+
+        assertThat(calls).filteredOn(call -> call.hold() != null).hasSize(20);
     }
 
     @Test
