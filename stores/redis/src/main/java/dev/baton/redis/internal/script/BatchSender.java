@@ -22,8 +22,11 @@ import org.jspecify.annotations.Nullable;
  * it is busy are sent together, with one call of the script for each bucket and one flush for each server.
  */
 public final class BatchSender {
-    /** A batch of this size shows that many callers are busy at once. */
-    private static final int CROWD = 4;
+    /** Fewer callers than this gain nothing by sharing a batch. */
+    private static final int FEW_CALLERS = 4;
+
+    /** This many callers fill two batches well, and one group can then run while the server works for the other. */
+    private static final int MANY_CALLERS = 24;
 
     /** Receives what batches bring besides their answers, on the I/O thread. */
     public interface Listener {
@@ -200,7 +203,8 @@ public final class BatchSender {
     @SuppressWarnings("ThreadPriorityCheck") // Only the size of a batch depends on the yield.
     private void answered(Batch batch, Reply reply) {
         batch.queue.batchEnded(batch.operations);
-        if (batch.operations.size() < CROWD || batch.queue.hasFullBatch()) {
+        int callers = batch.operations.size() + submitted.size();
+        if (callers < FEW_CALLERS || callers >= MANY_CALLERS || batch.queue.hasFullBatch()) {
             sendWaiting();
             deliver(batch, reply);
         } else {
