@@ -4,6 +4,7 @@ import dev.baton.Baton;
 import dev.baton.Candidacy;
 import dev.baton.DistributedLatch;
 import dev.baton.Hold;
+import dev.baton.benchmarks.locks.AnnotatedLocks;
 import dev.baton.benchmarks.locks.Locks;
 import dev.baton.terminal.Table;
 import java.time.Duration;
@@ -23,7 +24,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** Times the features that no workload covers, on a small and a large input, against one plain lock and unlock. */
-@Command(name = "features", description = "Times multi-locks, latches, jobs, elections, cooldowns and listings.")
+@Command(
+        name = "features",
+        description = "Times multi-locks, latches, jobs, elections, cooldowns, annotations and listings.")
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields in.
 final class FeaturesCommand implements Callable<Integer> {
     private static final Duration LENGTH = Duration.ofMillis(500);
@@ -44,15 +47,20 @@ final class FeaturesCommand implements Callable<Integer> {
 
     private record Feature(String title, Use use) {}
 
-    private static final List<Feature> FEATURES = List.of(
-            new Feature(
-                    "Multi-lock of N names",
-                    (baton, names) -> lockAll(baton, names).close()),
-            new Feature("Latch with N count-downs", FeaturesCommand::openLatch),
-            new Feature("N jobs at once", FeaturesCommand::runJobs),
-            new Feature("N elections at once", FeaturesCommand::winElections),
-            new Feature("N cooldowns at once", FeaturesCommand::startCooldowns),
-            new Feature("Lock N names and list them", FeaturesCommand::list));
+    private static List<Feature> features(AnnotatedLocks.Service annotated) {
+        return List.of(
+                new Feature(
+                        "Multi-lock of N names",
+                        (baton, names) -> lockAll(baton, names).close()),
+                new Feature("@WithLock on N names", (baton, names) -> annotated.lockAll(names)),
+                new Feature("Latch with N count-downs", FeaturesCommand::openLatch),
+                new Feature("N jobs at once", FeaturesCommand::runJobs),
+                new Feature("@RunOnce, N calls in a row", (baton, names) -> names.forEach(name -> annotated.runJob())),
+                new Feature("N elections at once", FeaturesCommand::winElections),
+                new Feature("N cooldowns at once", FeaturesCommand::startCooldowns),
+                new Feature("@Cooldown, N calls in a row", (baton, names) -> names.forEach(annotated::startCooldown)),
+                new Feature("Lock N names and list them", FeaturesCommand::list));
+    }
 
     @Override
     public Integer call() throws Exception {
@@ -60,12 +68,13 @@ final class FeaturesCommand implements Callable<Integer> {
                 .alignRight(2, 3, 4, 5);
         for (StoreKind kind : stores) {
             try (RunningStore store = new RunningStore(kind, null);
-                    Baton baton = store.connect()) {
+                    Baton baton = store.connect();
+                    AnnotatedLocks annotated = new AnnotatedLocks(store.forBaton(store.topology.uri()))) {
                 Use plainLock = (client, names) ->
                         client.lock(names.get(0)).acquire(Locks.NO_LIMIT).close();
                 medianMillis(baton, plainLock, 1);
                 double lock = medianMillis(baton, plainLock, 1);
-                for (Feature feature : FEATURES) {
+                for (Feature feature : features(annotated.service())) {
                     double small = medianMillis(baton, feature.use(), SIZES[0]);
                     double large = medianMillis(baton, feature.use(), SIZES[1]);
                     table.add(

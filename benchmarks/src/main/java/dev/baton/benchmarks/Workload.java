@@ -16,6 +16,7 @@ enum Workload {
     /** Hot, with a delay on the way to the lock store but not to the data. */
     FAR(3, 16, 1),
     RELAY(4, 1, 1),
+    RELAY_2(2, 1, 1),
     /** Relay, with up to 2 ms of other work between holds. */
     THINK(4, 1, 1),
     FAIR(3, 16, 1),

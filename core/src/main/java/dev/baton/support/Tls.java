@@ -13,11 +13,9 @@ import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
-import java.util.stream.Collectors;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -76,7 +74,8 @@ public final class Tls {
             return factory;
         } catch (IOException | GeneralSecurityException e) {
             throw new IllegalArgumentException(
-                    "Cannot read the CA file " + Names.quote(file) + ". It must hold certificates in PEM format. " + Names.escape(e.toString()),
+                    "Cannot read the CA file " + Names.quote(file) + ". It must hold certificates in PEM format. "
+                            + Names.escape(e.toString()),
                     e);
         }
     }

@@ -1,13 +1,17 @@
 package dev.baton.benchmarks.locks;
 
+import dev.baton.spring.Cooldown;
+import dev.baton.spring.RunOnce;
 import dev.baton.spring.WithLock;
 import dev.baton.spring.autoconfigure.BatonAutoConfiguration;
+import java.util.List;
 import java.util.Map;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.autoconfigure.aop.AopAutoConfiguration;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.core.env.MapPropertySource;
+import org.springframework.scheduling.annotation.Scheduled;
 
 /** Baton through its Spring Boot starter: a proxy, and a key expression that is evaluated on each call. */
 public final class AnnotatedLocks implements Locks {
@@ -17,11 +21,22 @@ public final class AnnotatedLocks implements Locks {
     @ImportAutoConfiguration({AopAutoConfiguration.class, BatonAutoConfiguration.class})
     static class Application {}
 
-    static class Service {
+    /** The annotated methods. */
+    public static class Service {
         @WithLock("'stock:' + #p0")
         public void locked(String name, Runnable body) {
             body.run();
         }
+
+        @WithLock("#p0")
+        public void lockAll(List<String> names) {}
+
+        @Cooldown(value = "#p0", period = "1s")
+        public void startCooldown(String name) {}
+
+        @RunOnce("benchmark")
+        @Scheduled(fixedRate = 1) // Scheduling is not enabled, so only direct calls arrive.
+        public void runJob() {}
     }
 
     public AnnotatedLocks(String uri) {
@@ -34,6 +49,10 @@ public final class AnnotatedLocks implements Locks {
         if (!AopUtils.isAopProxy(service)) {
             throw new IllegalStateException("The annotation would not lock anything");
         }
+    }
+
+    public Service service() {
+        return service;
     }
 
     @Override

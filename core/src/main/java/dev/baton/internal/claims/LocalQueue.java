@@ -361,7 +361,11 @@ final class LocalQueue {
     private CompletableFuture<?> recount(ClaimState claim) {
         CompletableFuture<Void> decided = new CompletableFuture<>();
         Futures.runWhenDone(
-                context.scheduler(), Runnable::run, claim.renew(), policy.handOverNanos(), () -> decided.complete(null));
+                context.scheduler(),
+                Runnable::run,
+                claim.renew(),
+                policy.handOverNanos(),
+                () -> decided.complete(null));
         return decided.thenCompose(done -> step(() -> {
             keepSpareClaims(claim.turn.othersWait());
             stepResult = lastRelease;

@@ -4,7 +4,6 @@ import dev.baton.CapacityMismatchException;
 import dev.baton.LockKind;
 import dev.baton.spi.Claim;
 import dev.baton.support.Names;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a caller asks for: a share of one name's capacity. Every primitive is built on this.

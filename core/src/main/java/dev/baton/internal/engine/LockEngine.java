@@ -1,7 +1,5 @@
 package dev.baton.internal.engine;
 
-import dev.baton.internal.runtime.RecordMethodCache;
-
 import dev.baton.DistributedLock;
 import dev.baton.Hold;
 import dev.baton.internal.claims.ClaimRegistry;
@@ -13,6 +11,7 @@ import dev.baton.internal.runtime.EventPublisher;
 import dev.baton.internal.runtime.Futures;
 import dev.baton.internal.runtime.Lifecycle;
 import dev.baton.internal.runtime.Moment;
+import dev.baton.internal.runtime.RecordMethodCache;
 import dev.baton.internal.runtime.Scheduler;
 import dev.baton.internal.runtime.Settings;
 import dev.baton.internal.runtime.StoreCalls;

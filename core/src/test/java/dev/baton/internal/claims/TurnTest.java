@@ -1,7 +1,5 @@
 package dev.baton.internal.claims;
 
-import java.util.concurrent.CompletableFuture;
-
 import static dev.baton.support.Durations.FOREVER;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofNanos;
@@ -16,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 

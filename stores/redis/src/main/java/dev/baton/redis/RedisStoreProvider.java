@@ -1,8 +1,5 @@
 package dev.baton.redis;
 
-import dev.baton.support.Tls;
-
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.toSet;
 
 import dev.baton.redis.internal.connection.ClientSettings;
@@ -12,27 +9,16 @@ import dev.baton.redis.internal.store.RestartableStore;
 import dev.baton.spi.StoreFactory;
 import dev.baton.spi.StoreProvider;
 import dev.baton.support.Durations;
-import dev.baton.support.Names;
 import dev.baton.support.StoreUri;
+import dev.baton.support.Tls;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SslOptions;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the URIs of Redis. Only {@link java.util.ServiceLoader} has a use for this class. */

@@ -1,14 +1,12 @@
 package dev.baton.redis;
 
-import java.time.Instant;
-import dev.baton.Hold;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.baton.Baton;
+import dev.baton.Hold;
 import dev.baton.spi.Claim;
 import dev.baton.spi.Store;
 import dev.baton.testkit.Child;
@@ -29,6 +27,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
