@@ -73,13 +73,6 @@
       <groupId>dev.baton</groupId>
       <artifactId>baton-kubernetes</artifactId>
       <version>${project.version}</version>
-      <exclusions>
-        <!-- This unused HTTP client brings a Vert.x that jetcd cannot run on. -->
-        <exclusion>
-          <groupId>io.fabric8</groupId>
-          <artifactId>kubernetes-httpclient-vertx-5</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>dev.baton</groupId>

@@ -32,7 +32,7 @@
         <!-- The JDK's HTTP client does the same work without Vert.x and Netty. -->
         <exclusion>
           <groupId>io.fabric8</groupId>
-          <artifactId>kubernetes-httpclient-vertx*</artifactId>
+          <artifactId>kubernetes-httpclient-vertx-5</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
