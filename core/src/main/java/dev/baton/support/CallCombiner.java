@@ -1,94 +1,135 @@
 package dev.baton.support;
 
-import dev.baton.StoreUnavailableException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Lets the blocking calls of several threads share one request. A call that is alone leaves at once. Those that arrive
- * while enough requests are under way leave together, on the thread of one of them.
+ * Lets the blocking calls of several threads share one request. A call that is alone is sent at once. Those that arrive
+ * while a request is under way are sent together, by the thread of the first. Waiting and waking allocate nothing,
+ * so a full heap leaves no thread waiting for ever.
  *
  * @param <C> a call
  * @param <R> its result
  */
 public final class CallCombiner<C, R> {
-    private record Pending<C, R>(CompletableFuture<R> result, C call) {}
+    private final class Caller {
+        final Thread thread = Thread.currentThread();
+        final C call;
+
+        @Nullable
+        R result;
+
+        @Nullable
+        Throwable failure;
+
+        /** A caller that is woken with neither a result nor a failure sends the next request. */
+        volatile boolean woken;
+
+        Caller(C call) {
+            this.call = call;
+        }
+
+        void await() {
+            boolean interrupted = false;
+            while (!woken) {
+                LockSupport.park(this);
+                interrupted |= Thread.interrupted();
+            }
+            if (interrupted) {
+                thread.interrupt();
+            }
+        }
+
+        void wake() {
+            woken = true;
+            LockSupport.unpark(thread);
+        }
+    }
 
     private final BiPredicate<List<C>, C> fits;
     private final Function<List<C>, List<R>> send;
-    private final Queue<Pending<C, R>> waiting = new ArrayDeque<>();
-    private int freeSlots;
+    private final Queue<Caller> waiting = new ArrayDeque<>(64);
+    private boolean underWay;
 
     /**
      * Makes a combiner.
      *
      * @param fits tells whether a call may join a batch that is not empty
-     * @param send makes the request, and returns one result for each call, in order
+     * @param send makes the request, in a limited time, and returns one result for each call, in order
      */
-    public CallCombiner(int maxUnderWay, BiPredicate<List<C>, C> fits, Function<List<C>, List<R>> send) {
-        this.freeSlots = maxUnderWay;
+    public CallCombiner(BiPredicate<List<C>, C> fits, Function<List<C>, List<R>> send) {
         this.fits = fits;
         this.send = send;
     }
 
     /** Returns the result of the call, or throws what its request threw. */
     public R call(C call) {
-        Pending<C, R> own = new Pending<>(new CompletableFuture<>(), call);
-        synchronized (this) {
-            waiting.add(own);
+        Caller own = new Caller(call);
+        List<Caller> batch = new ArrayList<>(List.of(own));
+        if (!startOrQueue(own)) {
+            own.await();
         }
-        for (List<Pending<C, R>> batch = awaitSlot(own); !batch.isEmpty(); batch = awaitSlot(own)) {
+        if (own.result == null && own.failure == null) {
             send(batch);
         }
-        try {
-            return own.result().join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException failure ? failure : e;
+        if (own.failure instanceof Error error) {
+            throw error;
+        } else if (own.failure instanceof RuntimeException exception) {
+            throw exception;
         }
+        return Objects.requireNonNull(own.result);
     }
 
-    /** Returns the batch to send, which is empty if this call has already left. */
-    private synchronized List<Pending<C, R>> awaitSlot(Pending<C, R> own) {
-        try {
-            while (freeSlots == 0 && waiting.contains(own)) {
-                wait();
-            }
-        } catch (InterruptedException e) {
-            waiting.remove(own);
-            Thread.currentThread().interrupt();
-            throw new StoreUnavailableException("The call to the store was interrupted.", e);
+    private synchronized boolean startOrQueue(Caller caller) {
+        if (underWay) {
+            waiting.add(caller);
+            return false;
         }
-        List<Pending<C, R>> batch = new ArrayList<>();
-        if (waiting.contains(own)) {
-            List<C> calls = new ArrayList<>();
-            do {
-                calls.add(waiting.element().call());
-                batch.add(waiting.remove());
-            } while (!waiting.isEmpty() && fits.test(calls, waiting.element().call()));
-            freeSlots--;
-        }
-        return batch;
+        underWay = true;
+        return true;
     }
 
-    private void send(List<Pending<C, R>> batch) {
+    private void send(List<Caller> batch) {
+        List<R> results = List.of();
+        Throwable failure = null;
         try {
-            List<R> results = send.apply(batch.stream().map(Pending::call).toList());
-            for (int i = 0; i < batch.size(); i++) {
-                batch.get(i).result().complete(results.get(i));
-            }
+            results = send.apply(fill(batch));
         } catch (RuntimeException | Error e) {
-            batch.forEach(pending -> pending.result().completeExceptionally(e));
-        } finally {
-            synchronized (this) {
-                freeSlots++;
-                notifyAll();
+            failure = e;
+        }
+        startNext();
+        for (int i = 0; i < batch.size(); i++) {
+            Caller caller = batch.get(i);
+            caller.failure = failure;
+            caller.result = failure == null ? results.get(i) : null;
+            if (i > 0) {
+                caller.wake();
             }
+        }
+    }
+
+    /** Moves the waiting callers that fit into the batch, and returns its calls. */
+    private synchronized List<C> fill(List<Caller> batch) {
+        List<C> calls = new ArrayList<>(List.of(batch.get(0).call));
+        while (!waiting.isEmpty() && fits.test(calls, waiting.element().call)) {
+            batch.add(waiting.element());
+            calls.add(waiting.remove().call);
+        }
+        return calls;
+    }
+
+    private synchronized void startNext() {
+        if (waiting.isEmpty()) {
+            underWay = false;
+        } else {
+            waiting.remove().wake();
         }
     }
 }

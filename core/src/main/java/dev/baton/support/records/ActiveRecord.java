@@ -32,8 +32,8 @@ final class ActiveRecord {
     long reportedVersion = -1;
     /** True while a batch runs. One batch at a time keeps the operations in order. */
     volatile boolean running;
-    /** True once the dispatcher has forgotten this object. */
-    boolean retired;
+    /** True once the dispatcher has removed this object from its map. */
+    boolean removed;
     /** Counts the polls that were scheduled, so that only the latest one is made. */
     long pollNumber;
 
@@ -46,12 +46,22 @@ final class ActiveRecord {
         return lastSeen;
     }
 
-    boolean awaitsNews() {
+    /** Tells whether this state of the record has a claim that this client made earlier. */
+    synchronized boolean hasOwnClaimIn(VersionedRecord state) {
+        for (String id : claims) {
+            if (RecordContent.queueOf(key, state.content()).byId().get(id) != null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean isWaiting() {
         return !waiters.isEmpty() || !cellWatchers.isEmpty();
     }
 
     boolean isUnused() {
-        return !running && operations.isEmpty() && claims.isEmpty() && !awaitsNews();
+        return !running && operations.isEmpty() && claims.isEmpty() && !isWaiting();
     }
 
     /** Notes how a claim stands, which is null if it is gone or revoked. */

@@ -10,12 +10,11 @@ import dev.baton.support.queue.QueuedClaim;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Collections;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -24,27 +23,25 @@ import org.slf4j.Logger;
  * Notices that the server has lost data, because it restarted empty or was restored from a backup. Holders from before
  * the loss may still be valid, so all clients then withhold grants for the longest lease.
  *
- * <p>A loss shows as a missing or different {@link Marker}, or as a version that is lower than an earlier one. No server
- * restarts between two replies that are close together, so a busy client rarely has to read the marker.
+ * <p>A loss shows as a missing or different {@link Marker}, or as a version that is lower than an earlier one. The marker
+ * costs a read of its own only if a reply has neither the marker nor a claim that this client made earlier.
  */
 final class DataLossGuard {
     private static final Logger LOG = AsyncLogger.of(DataLossGuard.class);
-    private static final long FASTEST_RESTART_MICROS = 100_000;
-    private static final long SLOW_CALL_MICROS = 500_000;
-    private static final long LONGEST_UNCHECKED_MICROS = 5_000_000;
-    private static final Duration LONGEST_FIRST_PAUSE = Duration.ofSeconds(10);
+    private static final long REFRESH_INTERVAL_MICROS = 5_000_000;
+    private static final Duration LONGEST_WAIT_TO_CONNECT = Duration.ofSeconds(65);
     private static final Duration RECHECK = Duration.ofSeconds(1);
 
     private final RecordStore records;
     private final ServerClock clock;
     private final StoreContext context;
-    private final long firstPause;
+    private final boolean outlivesClients;
     private final AtomicReference<Marker> marker = new AtomicReference<>(Marker.NONE);
     private final AtomicLong highestVersion = new AtomicLong();
-    /** Local times: until when the data is known to have been intact, and when the marker was last read. */
-    private volatile long intactAt;
-
-    private volatile long readAt = -LONGEST_UNCHECKED_MICROS;
+    /** The local time at which the marker was last read. */
+    private volatile long readAt;
+    /** Other clients can extend a pause, so the marker has to be read once more after its end. */
+    private volatile boolean readDuringPause;
 
     /**
      * Makes a guard that has not read the marker yet.
@@ -52,11 +49,10 @@ final class DataLossGuard {
      * @param outlivesClients false for a store in this JVM, which cannot lose its data while a holder lives on
      */
     DataLossGuard(RecordStore records, ServerClock clock, StoreContext context, boolean outlivesClients) {
-        Duration pause = Collections.min(List.of(context.lease(), LONGEST_FIRST_PAUSE));
-        this.firstPause = outlivesClients ? ServerClock.micros(pause) : 0;
         this.records = records;
         this.clock = clock;
         this.context = context;
+        this.outlivesClients = outlivesClients;
     }
 
     /** Makes a write, and checks that its version is above those of all earlier writes. */
@@ -67,54 +63,52 @@ final class DataLossGuard {
         VersionedRecord written = clock.<@Nullable VersionedRecord>observe(write);
         if (written != null && written.content() != null) {
             if (written.version() <= highestBefore) {
-                refresh(known, true);
+                refresh(records::read, known, true);
             }
             highestVersion.accumulateAndGet(written.version(), Math::max);
         }
         return written;
     }
 
+    /** Returns the version of this client's latest write. */
+    long highestVersion() {
+        return highestVersion.get();
+    }
+
     /**
      * Makes sure that the marker is up to date for a reply that has just arrived.
      *
-     * @param sent the local time at which its call was sent
-     * @param provesIntact true if the call itself has found a record that this client knew from earlier
+     * @param provesNoLoss true if the call has found a claim that this client made earlier
      */
-    void confirm(long sent, boolean provesIntact) {
-        long now = clock.local();
-        boolean recent = provesIntact || now - intactAt < FASTEST_RESTART_MICROS;
-        if (recent && now - readAt < LONGEST_UNCHECKED_MICROS) {
-            noteIntact(sent);
-        } else {
-            refresh();
+    void confirm(VersionedRecord reply, boolean provesNoLoss) {
+        boolean upToDate = reply.marker() != null
+                ? Marker.of(reply.marker()).equals(marker())
+                : provesNoLoss && clock.local() - readAt < REFRESH_INTERVAL_MICROS;
+        if (!upToDate || (readDuringPause && pause() == null)) {
+            refresh(records::poll, marker(), false);
         }
-    }
-
-    /** A reply that took very long may have been delayed on its way, so it says nothing about the present. */
-    private void noteIntact(long sent) {
-        long now = clock.local();
-        intactAt = Math.max(intactAt, now - sent < SLOW_CALL_MICROS ? now : sent);
     }
 
     /** Reads the marker, and creates or updates it if that is needed. Returns the server's time. */
     Instant refresh() {
-        return refresh(marker(), false);
+        return refresh(records::read, marker(), false);
     }
 
-    private Instant refresh(Marker known, boolean versionsFell) {
+    private Instant refresh(Function<String, VersionedRecord> read, Marker known, boolean versionsFell) {
         while (true) {
             long sent = clock.local();
-            VersionedRecord record = clock.observe(() -> records.read(Keys.MARKER));
+            long earliest = clock.earliest();
+            VersionedRecord record = clock.observe(() -> read.apply(RecordStore.MARKER));
             Marker stored = Marker.of(record.content());
             Marker wanted = context.lookOnly() ? stored : update(known, stored, versionsFell);
             if (wanted.equals(stored)
-                    || records.compareAndSet(Keys.MARKER, record.version(), wanted.toRecord()) != null) {
+                    || records.compareAndSet(RecordStore.MARKER, record.version(), wanted.toRecord()) != null) {
                 if (wanted.createdAt() != known.createdAt()) {
                     highestVersion.set(0);
                 }
                 marker.accumulateAndGet(wanted, (old, fresh) -> isOlder(fresh, old) ? old : fresh);
                 clock.setLongestLease(marker().longestLease());
-                noteIntact(sent);
+                readDuringPause = marker().pausedUntil() > Math.max(earliest, ServerClock.micros(record.serverTime()));
                 readAt = sent;
                 return record.serverTime();
             }
@@ -130,10 +124,11 @@ final class DataLossGuard {
         long now = clock.latestAt(clock.local());
         long lease = Math.max(ServerClock.micros(context.lease()), stored.longestLease());
         if (!known.exists()) {
-            // A new client cannot tell a first use from a loss of all data.
-            return stored.exists()
-                    ? new Marker(stored.createdAt(), lease, stored.lostAt(), stored.pausedUntil())
-                    : new Marker(now, lease, 0, firstPause == 0 ? 0 : now + firstPause);
+            // A new client cannot tell a first use from a loss of all data, whose holders had leases like its own.
+            long createdAt = stored.exists() ? stored.createdAt() : now;
+            boolean pausing = outlivesClients && (!stored.exists() || stored.pausedUntil() > now);
+            long pausedUntil = Math.max(stored.pausedUntil(), pausing ? createdAt + lease : 0);
+            return new Marker(createdAt, lease, stored.lostAt(), pausedUntil);
         }
         if (stored.createdAt() == known.createdAt() && !versionsFell) {
             return stored;
@@ -167,10 +162,10 @@ final class DataLossGuard {
                 "The store is new or has lost its data, and earlier holders may still be running.");
     }
 
-    /** Waits until a pause is over, unless it is much longer than that of a first use. */
+    /** Waits until a pause is over, unless it lasts for much more than a minute. */
     void awaitShortPause() {
         Answer.Paused pause = pause();
-        if (pause == null || pause.remaining().compareTo(LONGEST_FIRST_PAUSE.plusSeconds(3)) > 0) {
+        if (pause == null || pause.remaining().compareTo(LONGEST_WAIT_TO_CONNECT) > 0) {
             return;
         }
         LOG.warn("{} Baton waits for {} before it grants locks.", pause.reason(), Durations.format(pause.remaining()));
@@ -186,6 +181,6 @@ final class DataLossGuard {
 
     /** Returns the value of {@link Cell#remembersSince}. */
     Instant remembersSince() {
-        return firstPause == 0 ? Instant.EPOCH : QueuedClaim.instant(Math.max(1000, marker().lostAt()));
+        return outlivesClients ? QueuedClaim.instant(Math.max(1000, marker().lostAt())) : Instant.EPOCH;
     }
 }

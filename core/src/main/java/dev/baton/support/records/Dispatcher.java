@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -29,10 +31,20 @@ final class Dispatcher {
 
     private final Map<String, ActiveRecord> active = new ConcurrentHashMap<>();
     private final BatchQueue<Runnable> ready = new BatchQueue<>(Integer.MAX_VALUE, task -> task);
-    private final ThreadPoolExecutor threads;
+    /** It reuses the thread that was busy last, so a client with little to do has only one or two. */
+    private final ExecutorService threads = new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            10,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            Threads.daemons("records"),
+            new ThreadPoolExecutor.DiscardPolicy());
+
+    private final Semaphore freeWorkers;
     private final Updater updater;
     private final ServerClock clock;
-    private final Function<ActiveRecord, Runnable> findNews;
+    private final Function<ActiveRecord, Runnable> findChanges;
     private final long timeoutMicros;
     private final int maxNames;
     private final boolean callerRuns;
@@ -42,7 +54,7 @@ final class Dispatcher {
      * Makes a dispatcher, which starts threads only when it has work for them.
      *
      * @param callerRuns true if no call to the store blocks, so that a caller can run a batch itself
-     * @param findNews is called under a record's monitor after each batch, and returns what to run outside it
+     * @param findChanges is called under a record's monitor after each batch, and returns what to run outside it
      */
     Dispatcher(
             Updater updater,
@@ -50,22 +62,14 @@ final class Dispatcher {
             RecordStore.Limits limits,
             Duration requestTimeout,
             boolean callerRuns,
-            Function<ActiveRecord, Runnable> findNews) {
+            Function<ActiveRecord, Runnable> findChanges) {
         this.updater = updater;
         this.clock = clock;
-        this.findNews = findNews;
+        this.findChanges = findChanges;
         this.timeoutMicros = ServerClock.micros(requestTimeout);
         this.maxNames = limits.names();
         this.callerRuns = callerRuns;
-        this.threads = new ThreadPoolExecutor(
-                limits.threads(),
-                limits.threads(),
-                10,
-                TimeUnit.SECONDS,
-                new LinkedBlockingQueue<>(),
-                Threads.daemons("records"),
-                new ThreadPoolExecutor.DiscardPolicy());
-        threads.allowCoreThreadTimeOut(true);
+        this.freeWorkers = new Semaphore(limits.threads());
     }
 
     @Nullable
@@ -78,11 +82,11 @@ final class Dispatcher {
         while (true) {
             ActiveRecord record = active.computeIfAbsent(key, ActiveRecord::new);
             synchronized (record) {
-                if (!record.retired) {
+                if (!record.removed) {
                     try {
                         change.accept(record);
                     } finally {
-                        retireIfUnused(record);
+                        removeIfUnused(record);
                     }
                     return record;
                 }
@@ -154,10 +158,26 @@ final class Dispatcher {
         } else {
             ready.add(task);
         }
-        threads.execute(this::runReadyTasks);
         if (closed) {
             runReadyTasks();
+        } else if (freeWorkers.tryAcquire()) {
+            try {
+                threads.execute(this::work);
+            } catch (OutOfMemoryError e) {
+                freeWorkers.release();
+                throw e;
+            }
         }
+    }
+
+    private void work() {
+        do {
+            try {
+                runReadyTasks();
+            } finally {
+                freeWorkers.release();
+            }
+        } while (!ready.isEmpty() && freeWorkers.tryAcquire());
     }
 
     private void runReadyTasks() {
@@ -196,28 +216,28 @@ final class Dispatcher {
 
     @SuppressWarnings("ReferenceEquality") // Another object means that the watch has reported a change meanwhile.
     private void endBatch(ActiveRecord record, VersionedRecord before, VersionedRecord after) {
-        Runnable news;
+        Runnable notifications;
         synchronized (record) {
             record.running = false;
             if (record.lastSeen == before || record.lastSeen.version() < after.version()) {
                 record.lastSeen = after;
             }
             try {
-                news = findNews.apply(record);
+                notifications = findChanges.apply(record);
             } finally {
-                retireIfUnused(record);
+                removeIfUnused(record);
             }
         }
         // Even where callers run batches, the next one gets a thread. A caller must not be kept busy by the others.
         if (!record.operations.isEmpty()) {
             runOnThread(() -> runBatch(record), record.operations.hasUrgent());
         }
-        news.run();
+        notifications.run();
     }
 
-    private void retireIfUnused(ActiveRecord record) {
-        if (record.isUnused() && !record.retired) {
-            record.retired = true;
+    private void removeIfUnused(ActiveRecord record) {
+        if (record.isUnused() && !record.removed) {
+            record.removed = true;
             active.remove(record.key);
         }
     }

@@ -7,8 +7,6 @@ import java.net.URLEncoder;
 
 /** The keys of records. Names are form-encoded, so that any name is ASCII and a prefix of a name stays a prefix. */
 final class Keys {
-    static final String MARKER = "marker";
-
     private static final String QUEUE = "queue/";
     private static final String CELL = "cell/";
 

@@ -21,11 +21,12 @@ record Marker(long createdAt, long longestLease, long lostAt, long pausedUntil) 
     private static final Pattern TEXT = Pattern.compile(FORMAT + "( \\d{1,18}){4}( .*)?");
 
     static Marker of(@Nullable RecordContent content) {
-        if (content == null) {
-            return NONE;
-        }
-        String[] field = content.text().split(" ", -1);
-        if (!TEXT.matcher(content.text()).matches()) {
+        return content == null ? NONE : content.parse(RecordStore.MARKER, Marker.class, Marker::parse);
+    }
+
+    private static Marker parse(String text) {
+        String[] field = text.split(" ", -1);
+        if (!TEXT.matcher(text).matches()) {
             throw new StoreSetupException("The store's data is not in format version " + FORMAT
                     + ", which this version of Baton uses. Upgrade Baton, or choose another namespace.");
         }

@@ -28,7 +28,7 @@ final class Notifier {
     private final PeriodicTask.Timer timer;
     private final PollInterval interval = new PollInterval();
     private final Set<String> awaited = ConcurrentHashMap.newKeySet();
-    private final WatchKeeper watch;
+    private final WatchManager watch;
 
     Notifier(
             RecordStore records,
@@ -42,41 +42,42 @@ final class Notifier {
         this.clock = clock;
         this.listener = listener;
         this.timer = timer;
-        this.watch = new WatchKeeper(records, dispatcher, clock, this::changed, () -> awaited.forEach(this::poll));
+        this.watch =
+                new WatchManager(records, dispatcher, guard, clock, this::changed, () -> awaited.forEach(this::poll));
     }
 
-    /** Finds the news in a record, and plans its next poll. Call it under the record's monitor, and the result outside. */
-    Runnable findNews(ActiveRecord record) {
-        Effects news = new Effects();
+    /** Finds what the engine must be told about a record, and plans its next poll. Call it under the record's monitor, and the result outside. */
+    Runnable findChanges(ActiveRecord record) {
+        Effects notifications = new Effects();
         VersionedRecord seen = record.lastSeen;
         if (!record.cellWatchers.isEmpty() && record.reportedVersion != seen.version()) {
             record.reportedVersion = seen.version();
-            record.cellWatchers.forEach(news::add);
+            record.cellWatchers.forEach(notifications::add);
         }
         if (!record.claims.isEmpty() || !record.waiters.isEmpty()) {
-            findNewsOfClaims(record, RecordContent.queueOf(record.key, seen.content()), news);
+            findClaimChanges(record, RecordContent.queueOf(record.key, seen.content()), notifications);
         }
         long pollNumber = ++record.pollNumber;
-        if (record.awaitsNews()) {
+        if (record.isWaiting()) {
             awaited.add(record.key);
             long delay = nanosUntilPoll(record);
-            news.add(watch::open);
-            news.add(() -> timer.schedule(delay, () -> pollIfLatest(record, pollNumber)));
+            notifications.add(watch::open);
+            notifications.add(() -> timer.schedule(delay, () -> pollIfLatest(record, pollNumber)));
         }
-        forgetIfNotAwaited(record);
-        return news.take();
+        stopPollingIfUnneeded(record);
+        return notifications.take();
     }
 
     /** Call this under the record's monitor. */
-    void forgetIfNotAwaited(ActiveRecord record) {
-        if (!record.awaitsNews()) {
+    void stopPollingIfUnneeded(ActiveRecord record) {
+        if (!record.isWaiting()) {
             record.pollNumber++;
             awaited.remove(record.key);
         }
     }
 
     /** Waiters are granted in order, so this stops at the first one that still waits. */
-    private void findNewsOfClaims(ActiveRecord record, QueueContent queue, Effects news) {
+    private void findClaimChanges(ActiveRecord record, QueueContent queue, Effects notifications) {
         while (!record.waiters.isEmpty()) {
             String id = record.waiters.firstEntry().getValue();
             QueueContent.Entry entry = record.claims.contains(id) ? queue.byId().get(id) : null;
@@ -88,14 +89,14 @@ final class Notifier {
                 long grant = guard.grantNumber(
                         entry.numbered(record.lastSeen.version()).grant());
                 interval.granted(id);
-                news.add(() -> listener.granted(id, grant, Step.TERM, queue.waiters()));
+                notifications.add(() -> listener.granted(id, grant, Step.TERM, queue.waiters()));
             } else if (record.claims.contains(id)) {
-                news.add(() -> listener.wake(id));
+                notifications.add(() -> listener.wake(id));
             }
         }
         for (QueueContent.Entry revoked : queue.revoked().values()) {
             if (record.claims.remove(revoked.claim().id())) {
-                news.add(() -> listener.wake(revoked.claim().id()));
+                notifications.add(() -> listener.wake(revoked.claim().id()));
             }
         }
     }
@@ -138,21 +139,21 @@ final class Notifier {
         if (record == null) {
             return;
         }
-        Runnable news;
+        Runnable notifications;
         synchronized (record) {
             if (content != null && version <= record.lastSeen.version()) {
                 return;
             }
             if (content != null) {
                 record.lastSeen = new VersionedRecord(key, version, content, Instant.EPOCH);
-                // A running batch may be about to add a waiter, so it looks for the news itself when it ends.
-                news = record.running ? () -> {} : findNews(record);
+                // A running batch may be about to add a waiter, so it looks for changes itself when it ends.
+                notifications = record.running ? () -> {} : findChanges(record);
             } else {
                 // A deletion has no version to put it in order, so the record is read.
-                news = record.awaitsNews() ? () -> poll(key) : () -> {};
+                notifications = record.isWaiting() ? () -> poll(key) : () -> {};
             }
         }
-        news.run();
+        notifications.run();
     }
 
     void released(String claimId) {

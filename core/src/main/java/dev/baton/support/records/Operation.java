@@ -21,7 +21,7 @@ record Operation<T>(Kind kind, String claimId, Function<Step, Supplier<T>> actio
         /** Any other change. */
         WRITE,
         READ,
-        /** A read that only looks for news, and may be out of date. */
+        /** A read that only looks for changes, and may be out of date. */
         POLL
     }
 

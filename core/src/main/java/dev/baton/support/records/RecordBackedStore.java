@@ -55,7 +55,7 @@ public final class RecordBackedStore implements Store {
         clock = new ServerClock(nanoTime, limits.clockResolution());
         guard = new DataLossGuard(records, clock, context, timer != null);
         Updater updater = new Updater(records, clock, guard, context.lease());
-        dispatcher = new Dispatcher(updater, clock, limits, context.requestTimeout(), timer == null, this::findNews);
+        dispatcher = new Dispatcher(updater, clock, limits, context.requestTimeout(), timer == null, this::findChanges);
         PeriodicTask.Timer polls = timer == null ? (delay, task) -> {} : PeriodicTask.Timer.on(timer);
         notifier = new Notifier(records, dispatcher, guard, clock, context.listener(), polls);
         sweeper = new Sweeper(records, dispatcher, clock);
@@ -96,7 +96,7 @@ public final class RecordBackedStore implements Store {
 
     private void start(StoreContext context) {
         try {
-            readMarkerPatiently();
+            readMarkerWithRetry();
             if (timer != null && !context.lookOnly()) {
                 guard.awaitShortPause();
             }
@@ -110,7 +110,7 @@ public final class RecordBackedStore implements Store {
     }
 
     /** The first call of a JVM also loads classes and sets up TLS, which can take longer than the request timeout. */
-    private void readMarkerPatiently() {
+    private void readMarkerWithRetry() {
         try {
             guard.refresh();
         } catch (StoreUnavailableException e) {
@@ -118,8 +118,8 @@ public final class RecordBackedStore implements Store {
         }
     }
 
-    private Runnable findNews(ActiveRecord record) {
-        return notifier.findNews(record);
+    private Runnable findChanges(ActiveRecord record) {
+        return notifier.findChanges(record);
     }
 
     private void sweepIfInProcess() {

@@ -66,7 +66,7 @@ final class RecordCells implements Cells {
             if (open.getAndSet(false)) {
                 dispatcher.change(recordKey, record -> {
                     record.cellWatchers.remove(onChange);
-                    notifier.forgetIfNotAwaited(record);
+                    notifier.stopPollingIfUnneeded(record);
                 });
             }
         };

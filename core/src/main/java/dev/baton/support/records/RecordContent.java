@@ -46,7 +46,8 @@ public final class RecordContent {
         return content == null ? null : content.parse(key, CellContent.class, CellContent::parse);
     }
 
-    private <T> T parse(String key, Class<T> type, Function<String, T> parser) {
+    /** Returns what the parser makes of the text, which it is given only once. */
+    <T> T parse(String key, Class<T> type, Function<String, T> parser) {
         Object value = parsed;
         if (value == null) {
             try {

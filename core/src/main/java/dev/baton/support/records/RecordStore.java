@@ -20,8 +20,11 @@ import org.jspecify.annotations.Nullable;
  */
 public interface RecordStore extends AutoCloseable {
 
+    /** The key of the record by which Baton notices that the server has lost its data. */
+    String MARKER = "marker";
+
     /**
-     * What a server can bear, and how exact its clock is.
+     * What load a server can take, and how exact its clock is.
      *
      * @param threads how many calls may run at once
      * @param names on how many names one client may have claims. Each costs a write in every quarter of a lease
@@ -32,7 +35,7 @@ public interface RecordStore extends AutoCloseable {
 
     /** Receives changes of records. Its methods do not block. */
     interface Watcher {
-        /** A record was written, or deleted if the content is null. Changes may be skipped or repeated. */
+        /** A record was written, or deleted if the content is null. Changes may be merged or repeated. */
         void changed(String key, long version, @Nullable RecordContent content);
 
         /** The watch has broken, and reports nothing more. */
@@ -45,7 +48,10 @@ public interface RecordStore extends AutoCloseable {
     /** Returns the record, present or absent. */
     VersionedRecord read(String key);
 
-    /** Returns the record for a poll. It may be a little out of date, but a failover must not be able to undo it. */
+    /**
+     * Returns the record for a poll. It may be out of date, but no older than this client's last call, and a failover must
+     * not be able to undo it.
+     */
     default VersionedRecord poll(String key) {
         return read(key);
     }
@@ -62,7 +68,7 @@ public interface RecordStore extends AutoCloseable {
     }
 
     /**
-     * Does what {@link #compareAndSet} does, for a result of {@link #peek}. If a failover can undo a version and use its
+     * Does what {@link #compareAndSet} does, for a present record that {@link #peek} returned. If a failover can undo a version and use its
      * number again, this must compare the content too.
      */
     default @Nullable VersionedRecord replacePeeked(VersionedRecord peeked, @Nullable RecordContent content) {
@@ -83,11 +89,19 @@ public interface RecordStore extends AutoCloseable {
     VersionedRecord compareAndSet(String key, long expectedVersion, @Nullable RecordContent content);
 
     /**
-     * Deletes the record of a queue that has become empty, as {@link #compareAndSet} does. A crash may undo this, unless
-     * the key has been written since. The claim that then returns is not renewed, and expires.
+     * Creates the record of a queue, as {@link #compareAndSet} does. It may return null although it has succeeded, because
+     * Baton then finds its claims in the record.
      */
-    default @Nullable VersionedRecord deleteQueue(String key, long expectedVersion) {
-        return compareAndSet(key, expectedVersion, null);
+    default @Nullable VersionedRecord createQueue(String key, RecordContent content) {
+        return compareAndSet(key, VersionedRecord.ABSENT, content);
+    }
+
+    /**
+     * Deletes the record of an empty queue, as {@link #compareAndSet} does. It may return false although it has succeeded.
+     * A crash may undo it, unless the key has been written since. The claim that then returns is not renewed, and expires.
+     */
+    default boolean deleteQueue(String key, long expectedVersion) {
+        return compareAndSet(key, expectedVersion, null) != null;
     }
 
     /**
@@ -99,7 +113,7 @@ public interface RecordStore extends AutoCloseable {
 
     /**
      * Starts to report the changes of all records, and returns once that has begun. Baton watches only while this client
-     * waits for something.
+     * waits for something, and replaces a watch that does not report this client's own writes.
      *
      * @return what ends the watch, or null if the server cannot do this. Baton then polls
      */

@@ -213,7 +213,7 @@ final class Step implements ClaimQueue<RuntimeException> {
         changed = true;
     }
 
-    /** Does nothing, because each client finds its own news in the record. */
+    /** Does nothing, because each client finds the changes of its own claims in the record. */
     @Override
     public void announce(QueuedClaim claim) {}
 

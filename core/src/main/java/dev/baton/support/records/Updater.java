@@ -36,10 +36,10 @@ final class Updater {
 
     Outcome apply(ActiveRecord record, VersionedRecord lastSeen, List<Operation.Queued> batch) {
         String key = lastSeen.key();
-        long start = clock.local();
         if (count(batch, Operation.Kind.POLL) == batch.size()) {
             VersionedRecord polled = clock.observe(() -> records.poll(key));
-            guard.confirm(start, false);
+            // A poll reports a grant only for a claim that this client made earlier.
+            guard.confirm(polled, true);
             return new Outcome(polled, applyAll(batch, new Step(polled, clock, lease, maxQueueLength)));
         }
         // A result that is not confirmed by a write must come from a fresh read.
@@ -54,13 +54,13 @@ final class Updater {
                 List<Runnable> completions = applyAll(batch, step);
                 VersionedRecord after = step.needsWrite() ? write(step, peeked, record.pacer) : fresh ? base : null;
                 if (after != null) {
-                    guard.confirm(start, !fresh && !peeked && base.content() != null);
+                    guard.confirm(after, record.hasOwnClaimIn(base));
                     step.stored(after.version(), clock);
                     return new Outcome(after, completions);
                 }
                 lostRace = step.needsWrite();
             }
-            if (clock.local() > batch.get(0).deadline()) {
+            if (batch.stream().allMatch(queued -> clock.local() > queued.deadline())) {
                 throw new StoreUnavailableException(
                         "The store is slow, or many clients are changing one name, so a call was not stored in time.");
             }
@@ -97,24 +97,30 @@ final class Updater {
     }
 
     private @Nullable VersionedRecord write(Step step, boolean peeked, WritePacer pacer) {
-        VersionedRecord base = step.base();
         RecordContent content = step.content();
         pacer.beforeWrite(clock.local());
         long sent = clock.local();
-        VersionedRecord written = guard.write(() -> {
-            if (peeked) {
-                return records.replacePeeked(base, content);
-            }
-            return content == null && Keys.isQueue(base.key())
-                    ? records.deleteQueue(base.key(), base.version())
-                    : records.compareAndSet(base.key(), base.version(), content);
-        });
+        VersionedRecord written = write(step.base(), peeked, content);
         if (written == null) {
             pacer.lost(sent, clock.local());
         } else {
             pacer.won(sent, clock.local(), content == null);
         }
         return written;
+    }
+
+    private @Nullable VersionedRecord write(VersionedRecord base, boolean peeked, @Nullable RecordContent content) {
+        String key = base.key();
+        if (peeked && base.content() != null) {
+            return guard.write(() -> records.replacePeeked(base, content));
+        }
+        if (Keys.isQueue(key) && content == null) {
+            return records.deleteQueue(key, base.version()) ? VersionedRecord.absent(key, base.serverTime()) : null;
+        }
+        if (Keys.isQueue(key) && content != null && base.content() == null) {
+            return guard.write(() -> records.createQueue(key, content));
+        }
+        return guard.write(() -> records.compareAndSet(key, base.version(), content));
     }
 
     private static int count(List<Operation.Queued> batch, Operation.Kind kind) {

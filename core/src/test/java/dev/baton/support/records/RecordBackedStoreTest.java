@@ -7,15 +7,18 @@ import dev.baton.LimitExceededException;
 import dev.baton.StoreSetupException;
 import dev.baton.internal.memory.MemoryServer;
 import dev.baton.spi.Answer;
+import dev.baton.spi.Cells;
 import dev.baton.spi.Claim;
 import dev.baton.spi.Store;
 import dev.baton.spi.StoreContext;
 import dev.baton.spi.StoreListener;
 import dev.baton.support.queue.QueueRules;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -91,6 +94,73 @@ class RecordBackedStoreTest {
         assertThat(other.renew(List.of(claim("a", 2))).get(0).join())
                 .isInstanceOfSatisfying(
                         Answer.Granted.class, next -> assertThat(next.grant()).isGreaterThan(first.grant()));
+    }
+
+    @Test
+    void aLossBetweenTwoCallsIsNoticedEvenIfNoTimeHasPassed() {
+        Store other = open();
+        store.claim(claim("a", 1), true).join();
+        assertThat(other.claim(claim("a", 2), false).join()).isInstanceOf(Answer.Busy.class);
+
+        deleteEverything();
+
+        assertThat(other.claim(claim("a", 3), false).join()).isInstanceOf(Answer.Paused.class);
+    }
+
+    @Test
+    void aNewNamespacePausesForTheLongestLeaseOfTheClientsThatConnectMeanwhile() {
+        deleteEverything();
+        ServerClock clock = new ServerClock(() -> 1000 * ServerClock.micros(now), Duration.ZERO);
+        Function<Integer, DataLossGuard> connect = leaseSeconds -> {
+            Duration lease = Duration.ofSeconds(leaseSeconds);
+            StoreContext context = new StoreContext("test", "0123456789abcdef", lease, LEASE, false, null);
+            DataLossGuard guard = new DataLossGuard(server, clock, context, true);
+            guard.refresh();
+            return guard;
+        };
+
+        DataLossGuard first = connect.apply(30);
+        assertThat(first.pause().remaining()).hasSeconds(30);
+        now = now.plusSeconds(28);
+        first.refresh();
+        assertThat(connect.apply(40).pause().remaining()).hasSeconds(12);
+
+        now = now.plusSeconds(2);
+        first.confirm(server.read("queue/a"), true);
+        assertThat(first.pause().remaining()).hasSeconds(10);
+
+        now = now.plusSeconds(10);
+        assertThat(connect.apply(90).pause()).isNull();
+    }
+
+    @Test
+    void aWatchThatDoesNotReportThisClientsOwnWriteIsReplaced() {
+        List<RecordStore.Watcher> opened = new ArrayList<>();
+        RecordStore withSilentWatch = (RecordStore) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {RecordStore.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("watch")) {
+                        opened.add((RecordStore.Watcher) arguments[0]);
+                        return (Cells.Watch) () -> {};
+                    }
+                    return method.invoke(server, arguments);
+                });
+        ServerClock clock = new ServerClock(() -> 0, Duration.ZERO);
+        StoreContext context = new StoreContext("test", "0123456789abcdef", LEASE, LEASE, false, null);
+        DataLossGuard guard = new DataLossGuard(server, clock, context, false);
+        Dispatcher dispatcher = new Dispatcher(null, clock, server.limits(), LEASE, true, null);
+        WatchManager manager =
+                new WatchManager(withSilentWatch, dispatcher, guard, clock, (key, version, content) -> {}, () -> {});
+        manager.open();
+
+        VersionedRecord reported = guard.write(() -> server.createQueue("queue/a", RecordContent.of("")));
+        manager.tick(true);
+        opened.get(0).changed(reported.key(), reported.version(), reported.content());
+        guard.write(() -> server.createQueue("queue/b", RecordContent.of("")));
+        manager.tick(true);
+        assertThat(manager.isOpen()).isTrue();
+
+        manager.tick(true);
+        assertThat(manager.isOpen()).isFalse();
     }
 
     @Test

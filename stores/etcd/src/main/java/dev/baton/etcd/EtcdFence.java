@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +32,7 @@ public final class EtcdFence {
     private final Gateway gateway;
     private final String prefix;
 
-    private EtcdFence(EtcdUri uri, HttpClient client) {
+    private EtcdFence(EtcdUri uri, Supplier<HttpClient> client) {
         gateway = new Gateway(uri, client, TIMEOUT);
         prefix = uri.prefix() + "_fence/";
     }
@@ -44,12 +45,12 @@ public final class EtcdFence {
 
     /** Returns a fence that uses the application's own HTTP client. */
     public static EtcdFence on(HttpClient client, String uri) {
-        return new EtcdFence(EtcdUri.parse(uri, Set.of()), client);
+        return new EtcdFence(EtcdUri.parse(uri, Set.of()), () -> client);
     }
 
     /** Returns the key's value as UTF-8 text, or null if it is absent, and shuts out all earlier holders. */
     public @Nullable String get(Hold hold, String key) {
-        return valueIn(run(hold, Json.get(key)));
+        return Json.value(run(hold, Json.get(key)));
     }
 
     /** Sets the key's value, and shuts out all earlier holders. */
@@ -80,28 +81,20 @@ public final class EtcdFence {
             String token = Json.bytes(sortable(hold.token(names.get(i))));
             Map<String, ?> isStale =
                     Map.of("key", Json.bytes(key), "target", "VALUE", "result", "GREATER", "value", token);
-            otherwise = List.of(Json.transaction(isStale, List.of(Json.get(key)), otherwise));
+            otherwise = List.of(Json.transaction(List.of(isStale), List.of(Json.get(key)), otherwise));
         }
-        JsonObject response = firstResponse(
-                gateway.call("kv/txn", Map.of("success", otherwise)).body());
+        JsonObject response = Json.responses(
+                        gateway.call("kv/txn", Map.of("success", otherwise)).body())
+                .get(0);
         for (String name : names) {
-            JsonObject transaction = response.getAsJsonObject("response_txn");
-            response = firstResponse(transaction);
-            if (Json.flag(transaction, "succeeded")) {
+            boolean stale = Json.flag(response, "succeeded");
+            response = Json.responses(response).get(0);
+            if (stale) {
                 throw new StaleTokenException(
-                        name, hold.token(name), Long.parseLong(Objects.requireNonNull(valueIn(response))));
+                        name, hold.token(name), Long.parseLong(Objects.requireNonNull(Json.value(response))));
             }
         }
         return response;
-    }
-
-    private static JsonObject firstResponse(JsonObject transaction) {
-        return Json.list(transaction, "responses").get(0);
-    }
-
-    private static @Nullable String valueIn(JsonObject response) {
-        List<JsonObject> found = Json.list(response.getAsJsonObject("response_range"), "kvs");
-        return found.isEmpty() ? null : Json.text(found.get(0), "value");
     }
 
     /** etcd compares values as bytes, so all tokens get the same number of digits. */

@@ -19,6 +19,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,14 +41,13 @@ final class EtcdRecords implements RecordStore {
     private final Duration lease;
 
     private EtcdRecords(EtcdUri uri, Gateway gateway, StoreContext context) {
-
         this.gateway = gateway;
-        this.transactions = new Transactions(gateway);
         this.prefix = uri.prefix() + context.namespace() + "/";
+        this.transactions = new Transactions(gateway, prefix + MARKER);
         this.lease = context.lease();
     }
 
-    static Store open(EtcdUri uri, HttpClient http, StoreContext context) {
+    static Store open(EtcdUri uri, Supplier<HttpClient> http, StoreContext context) {
         Gateway gateway = new Gateway(uri, http, context.requestTimeout());
         if (gateway.endpoints.size() > 1) {
             Members members = Members.ask(gateway, Duration.ofMillis(500));
@@ -68,8 +69,9 @@ final class EtcdRecords implements RecordStore {
     @Override
     public VersionedRecord read(String key) {
         Transactions.Result reply = transactions.get(prefix + key);
-        List<VersionedRecord> found = recordsIn(reply.response().getAsJsonObject("response_range"), reply.serverTime());
-        return found.isEmpty() ? VersionedRecord.absent(key, reply.serverTime()) : found.get(0);
+        List<VersionedRecord> found = recordsIn(Objects.requireNonNull(reply.response()), reply.serverTime());
+        return (found.isEmpty() ? VersionedRecord.absent(key, reply.serverTime()) : found.get(0))
+                .withMarker(reply.marker());
     }
 
     @Override
@@ -77,7 +79,7 @@ final class EtcdRecords implements RecordStore {
         String value = content == null ? null : content.text();
         Transactions.Result reply = transactions.compareAndSet(prefix + key, expectedVersion, value);
         long version = reply == null || content == null ? VersionedRecord.ABSENT : reply.revision();
-        return reply == null ? null : new VersionedRecord(key, version, content, reply.serverTime());
+        return reply == null ? null : new VersionedRecord(key, version, content, reply.serverTime(), reply.marker());
     }
 
     @Override
@@ -104,7 +106,7 @@ final class EtcdRecords implements RecordStore {
 
     @Override
     public Cells.Watch watch(Watcher watcher) {
-        return EtcdWatch.open(gateway, prefix, watcher);
+        return new EtcdWatch(gateway, prefix, watcher);
     }
 
     @Override

@@ -17,6 +17,6 @@ public final class EtcdStores {
     public static StoreFactory of(HttpClient client, String uri) {
         Objects.requireNonNull(client, "client");
         EtcdUri parsed = EtcdUri.parse(uri, Set.of());
-        return context -> EtcdRecords.open(parsed, client, context);
+        return context -> EtcdRecords.open(parsed, () -> client, context);
     }
 }

@@ -1,13 +1,14 @@
 package dev.baton.etcd;
 
+import dev.baton.support.RestartingClient;
 import dev.baton.support.StoreUri;
-import dev.baton.support.Threads;
 import dev.baton.support.Tls;
 import java.net.http.HttpClient;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
 
 /** A URI of the form {@code etcd[s]://[user:password@]host[:port],...[/prefix][?ca=FILE&keystore=FILE&...]}. */
 record EtcdUri(StoreUri parts) {
@@ -39,12 +40,12 @@ record EtcdUri(StoreUri parts) {
                 .toList();
     }
 
-    HttpClient newClient() {
+    /** Nothing that handles a reply blocks, so the client needs no threads beside its selector. */
+    Supplier<HttpClient> newClient() {
         Map<String, String> options = parts.options();
         String password = options.getOrDefault("keystorepassword", "");
-        return HttpClient.newBuilder()
-                .executor(Executors.newCachedThreadPool(Threads.daemons("etcd")))
-                .sslContext(Tls.context(options.get("ca"), options.get("keystore"), password))
-                .build();
+        SSLContext tls = Tls.context(options.get("ca"), options.get("keystore"), password);
+        return new RestartingClient<>(
+                HttpClient.newBuilder().executor(Runnable::run).sslContext(tls)::build, client -> {});
     }
 }

@@ -1,5 +1,7 @@
 package dev.baton.etcd;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.gson.JsonObject;
 import dev.baton.StoreUnavailableException;
 import dev.baton.support.HttpDates;
@@ -10,7 +12,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
-import java.nio.ByteBuffer;
+import java.net.http.HttpResponse.BodySubscribers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -18,25 +20,28 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Flow;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Calls etcd's JSON gateway. It stays with one member until that fails, and logs in again when its token expires. */
 final class Gateway {
     record Reply(JsonObject body, Instant serverTime) {}
 
+    private record Response(HttpResponse.ResponseInfo info, String body) {}
+
     final List<String> endpoints;
     final Duration timeout;
 
     private final StoreUri uri;
-    private final HttpClient http;
+    private final Supplier<HttpClient> http;
     private final AtomicInteger current = new AtomicInteger();
     private volatile @Nullable String token;
 
-    Gateway(EtcdUri uri, HttpClient http, Duration timeout) {
+    Gateway(EtcdUri uri, Supplier<HttpClient> http, Duration timeout) {
         this.uri = uri.parts();
         this.http = http;
         this.timeout = timeout;
@@ -63,18 +68,19 @@ final class Gateway {
     }
 
     Reply callMember(String endpoint, String method, Map<String, ?> message) {
-        HttpResponse<String> response = send(endpoint, request(endpoint, method, message, token(endpoint)));
-        if (response.statusCode() != 200 && response.body().matches("(?s).*(invalid auth token|auth store is old).*")) {
+        Response response = send(endpoint, request(endpoint, method, message, token(endpoint)));
+        if (response.info().statusCode() != 200
+                && response.body().matches("(?s).*(invalid auth token|auth store is old).*")) {
             token = null;
             response = send(endpoint, request(endpoint, method, message, token(endpoint)));
         }
         return read(endpoint, response);
     }
 
-    /** Calls a method that answers with one line for each message, for as long as the subscriber wants them. */
-    CompletableFuture<?> stream(String method, Map<String, ?> message, Flow.Subscriber<List<ByteBuffer>> body) {
+    /** Calls a method that answers with one line for each message, until the stream is closed. */
+    CompletableFuture<HttpResponse<Stream<String>>> stream(String method, Map<String, ?> message) {
         String endpoint = endpoints.get(current.get());
-        return http.sendAsync(request(endpoint, method, message, token(endpoint)), BodyHandlers.fromSubscriber(body));
+        return http.get().sendAsync(request(endpoint, method, message, token(endpoint)), BodyHandlers.ofLines());
     }
 
     /** Returns the token to send, which is empty if there is no login. */
@@ -82,7 +88,7 @@ final class Gateway {
         String known = token;
         if (known == null && uri.user() != null && uri.password() != null) {
             Map<String, ?> login = Map.of("name", uri.user(), "password", uri.password());
-            HttpResponse<String> response = send(endpoint, request(endpoint, "auth/authenticate", login, ""));
+            Response response = send(endpoint, request(endpoint, "auth/authenticate", login, ""));
             // A URI may get its login before the administrator switches authentication on.
             boolean unneeded = response.body().contains("authentication is not enabled");
             known = unneeded ? "" : Json.string(read(endpoint, response).body(), "token");
@@ -94,16 +100,27 @@ final class Gateway {
     private HttpRequest request(String endpoint, String method, Map<String, ?> message, String authorization) {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(endpoint + "/v3/" + method))
                 .version(HttpClient.Version.HTTP_1_1)
-                .timeout(timeout)
                 // A member that is cut off from its cluster then fails at once, and ends its watches.
                 .header("Grpc-Metadata-Hasleader", "true")
                 .POST(HttpRequest.BodyPublishers.ofString(Json.write(message)));
         return (authorization.isEmpty() ? request : request.header("Authorization", authorization)).build();
     }
 
-    /** The request's own timeout covers only the wait for the headers of the reply. */
-    private HttpResponse<String> send(String endpoint, HttpRequest request) {
-        CompletableFuture<HttpResponse<String>> reply = http.sendAsync(request, BodyHandlers.ofString());
+    /**
+     * The JDK's own timeout would cover only the headers of the reply. It also completes its future on another thread,
+     * which is a new one each time on a machine with two cores. So the body is taken, and that future ended, before then.
+     */
+    private Response send(String endpoint, HttpRequest request) {
+        CompletableFuture<Response> reply = new CompletableFuture<>();
+        HttpResponse.BodyHandler<Boolean> takeBody = info -> BodySubscribers.mapping(
+                BodySubscribers.ofString(UTF_8), body -> reply.complete(new Response(info, body)));
+        CompletableFuture<?> exchange = http.get().sendAsync(request, takeBody);
+        exchange.whenComplete((done, failure) -> {
+            if (failure != null) {
+                reply.completeExceptionally(failure);
+            }
+        });
+        reply.thenRun(() -> exchange.complete(null));
         try {
             return reply.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
         } catch (ExecutionException | TimeoutException e) {
@@ -113,16 +130,16 @@ final class Gateway {
             throw new StoreUnavailableException("The call to etcd was interrupted.", e);
         } finally {
             if (!reply.isDone()) {
-                reply.cancel(true);
+                exchange.cancel(true);
             }
         }
     }
 
-    private static Reply read(String endpoint, HttpResponse<String> response) {
-        if (response.statusCode() != 200 || !response.body().startsWith("{")) {
+    private static Reply read(String endpoint, Response response) {
+        if (response.info().statusCode() != 200 || !response.body().startsWith("{")) {
             throw Failures.ofReply(endpoint, response.body().strip());
         }
-        String date = response.headers().firstValue("Date").orElse(null);
+        String date = response.info().headers().firstValue("Date").orElse(null);
         return new Reply(Json.read(response.body()), HttpDates.parse(date));
     }
 }

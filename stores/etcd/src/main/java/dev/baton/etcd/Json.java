@@ -10,6 +10,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Builds and reads the messages of etcd's JSON gateway. It has bytes in Base64, and omits fields that are zero. */
 final class Json {
@@ -53,8 +54,21 @@ final class Json {
                 : List.of();
     }
 
-    static Map<String, ?> transaction(Map<String, ?> condition, List<?> then, List<?> otherwise) {
-        return Map.of("request_txn", Map.of("compare", List.of(condition), "success", then, "failure", otherwise));
+    /** Returns the responses to a transaction's operations. Each is wrapped in an object with one field. */
+    static List<JsonObject> responses(JsonObject transaction) {
+        return list(transaction, "responses").stream()
+                .map(wrapper -> wrapper.entrySet().iterator().next().getValue().getAsJsonObject())
+                .toList();
+    }
+
+    /** Returns the value in the response to {@link #get}, or null if the key is absent. */
+    static @Nullable String value(JsonObject range) {
+        List<JsonObject> found = list(range, "kvs");
+        return found.isEmpty() ? null : text(found.get(0), "value");
+    }
+
+    static Map<String, ?> transaction(List<?> conditions, List<?> then, List<?> otherwise) {
+        return Map.of("request_txn", Map.of("compare", conditions, "success", then, "failure", otherwise));
     }
 
     static Map<String, ?> get(String key) {

@@ -10,12 +10,17 @@ import dev.baton.Hold;
 import dev.baton.StaleTokenException;
 import dev.baton.StoreSetupException;
 import dev.baton.inspect.Finding;
+import dev.baton.support.records.RecordContent;
+import dev.baton.support.records.RecordStore;
+import dev.baton.testkit.Poll;
 import dev.baton.testkit.servers.Route;
 import dev.baton.testservers.Needs;
 import dev.baton.testservers.Program;
 import dev.baton.testservers.records.EtcdCluster;
 import dev.baton.testservers.records.Scenarios;
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -39,6 +44,58 @@ class EtcdStoreTest {
     void aClusterThatRestartsEmptyLetsNoSecondHolderIn() throws InterruptedException {
         try (EtcdCluster etcd = EtcdCluster.startSingle(EtcdCluster.NO_FSYNC)) {
             Scenarios.lossOfDataLetsNoSecondHolderIn(etcd.uri(), etcd.leader()::restartEmpty);
+        }
+    }
+
+    @Test
+    void aBusyClientNoticesThatAllKeysWereDeleted() {
+        try (EtcdCluster etcd = EtcdCluster.startSingle(EtcdCluster.NO_FSYNC)) {
+            String allKeys = Json.write(Map.of("key", Json.bytes("/baton/"), "range_end", Json.bytes("/baton0")));
+            Scenarios.busyClientNoticesDeletionOfAllRecords(
+                    etcd.uri(), () -> etcd.leader().call("kv/deleterange", allKeys));
+        }
+    }
+
+    @Test
+    void claimsThatShareATransactionGetTheirOwnAnswers() {
+        try (EtcdCluster etcd = EtcdCluster.startSingle(EtcdCluster.NO_FSYNC)) {
+            Scenarios.claimsThatShareARequestGetTheirOwnAnswers(etcd.uri());
+        }
+    }
+
+    /** Waiters also poll, so only a test of the watch itself can see that it is broken. */
+    @Test
+    void aWatchReportsAWriteAndEndsWhenItIsClosed() {
+        try (EtcdCluster etcd = EtcdCluster.startSingle(EtcdCluster.NO_FSYNC)) {
+            EtcdUri uri = EtcdUri.parse(etcd.uri());
+            Gateway gateway = new Gateway(uri, uri.newClient(), WAIT);
+            CompletableFuture<String> change = new CompletableFuture<>();
+            CompletableFuture<Boolean> end = new CompletableFuture<>();
+            EtcdWatch watch = new EtcdWatch(gateway, "/watched/", new RecordStore.Watcher() {
+                @Override
+                public void changed(String key, long version, RecordContent content) {
+                    change.complete(key + " is " + content.text());
+                }
+
+                @Override
+                public void ended() {
+                    end.complete(true);
+                }
+            });
+
+            new Transactions(gateway, "/watched/marker").compareAndSet("/watched/key", 0, "new");
+            assertThat(Poll.join(change, WAIT)).isEqualTo("key is new");
+            assertThat(end).isNotDone();
+
+            watch.close();
+            assertThat(Poll.join(end, WAIT)).isTrue();
+        }
+    }
+
+    @Test
+    void aClientOutlivesItsSelectorThread() throws InterruptedException {
+        try (EtcdCluster etcd = EtcdCluster.startSingle(EtcdCluster.NO_FSYNC)) {
+            Scenarios.clientOutlivesItsSelectorThread(etcd.uri());
         }
     }
 

@@ -14,6 +14,7 @@ import dev.baton.testservers.Needs;
 import dev.baton.testservers.Program;
 import dev.baton.testservers.records.EtcdCluster;
 import dev.baton.testservers.records.EtcdServer;
+import dev.baton.testservers.records.Scenarios;
 import dev.baton.testservers.records.SelfSigned;
 import java.io.IOException;
 import java.net.http.HttpClient;
@@ -22,6 +23,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,6 +42,11 @@ class SecureClusterTest {
     /** Login tokens last for a second, so that the clients have to log in again. */
     @AutoClose
     final EtcdCluster etcd = EtcdCluster.startSecure(3, EtcdCluster.NO_FSYNC, "--auth-token-ttl=1");
+
+    @BeforeAll
+    void createNamespace() {
+        Scenarios.createNamespace(etcd.uri(), "default");
+    }
 
     private String withoutOptions() {
         return etcd.uri().replaceFirst("\\?.*", "");

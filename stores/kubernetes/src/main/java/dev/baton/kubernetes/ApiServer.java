@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,35 +36,53 @@ final class ApiServer {
 
     record Reply(int status, String body, Instant serverTime) {}
 
-    private final KubernetesClient client;
-    private final HttpClient http;
+    /** A client that shares its connections with the given one, but retries nothing. */
+    private record WithoutRetries(KubernetesClient given, KubernetesClient derived) {
+        /** Baton retries by itself. fabric8 would go on after a call has been given up, and hide that a watch is down. */
+        static WithoutRetries of(KubernetesClient given) {
+            RequestConfig once = new RequestConfigBuilder(
+                            given.getConfiguration().getRequestConfig())
+                    .withRequestRetryBackoffLimit(0)
+                    .withWatchReconnectLimit(0)
+                    .build();
+            return new WithoutRetries(given, given.newClient(once).adapt(KubernetesClient.class));
+        }
+    }
+
+    private final Supplier<KubernetesClient> clients;
     private final RateLimiter limiter;
     private final Duration timeout;
+    private WithoutRetries current;
 
-    ApiServer(KubernetesClient client, int qps, Duration timeout) {
-        this.client = client;
+    ApiServer(Supplier<KubernetesClient> clients, int qps, Duration timeout) {
+        this.clients = clients;
         this.timeout = timeout;
         limiter = new RateLimiter(qps, System::nanoTime);
-        // Baton retries by itself. fabric8's retries would go on after the call has been given up.
-        RequestConfig once = new RequestConfigBuilder(client.getConfiguration().getRequestConfig())
-                .withRequestRetryBackoffLimit(0)
-                .build();
-        http = client.getHttpClient().newBuilder().tag(once).build();
+        current = WithoutRetries.of(clients.get());
+    }
+
+    synchronized KubernetesClient client() {
+        KubernetesClient given = clients.get();
+        if (!given.equals(current.given())) {
+            current = WithoutRetries.of(given);
+        }
+        return current.derived();
     }
 
     String url() {
-        return client.getConfiguration().getMasterUrl().replaceFirst("/$", "");
+        return client().getConfiguration().getMasterUrl().replaceFirst("/$", "");
     }
 
     /** Returns a reply that reports success, a missing object or a conflict, and throws for any other. */
     Reply call(String method, String path, @Nullable Object body) {
+        HttpClient http = client().getHttpClient();
         HttpRequest.Builder request =
                 http.newHttpRequestBuilder().uri(url() + path).timeout(timeout.toMillis(), TimeUnit.MILLISECONDS);
         if (body != null) {
             String type = method.equals("PATCH") ? "application/merge-patch+json" : "application/json";
-            request.method(method, type, client.getKubernetesSerialization().asJson(body));
+            request.method(method, type, client().getKubernetesSerialization().asJson(body));
         }
-        HttpResponse<String> response = send(request.build());
+        HttpResponse<String> response = send(http, request.build());
         int status = response.code();
         if (response.isSuccessful() || status == NOT_FOUND || status == CONFLICT) {
             return new Reply(status, response.body(), HttpDates.parse(header(response, "Date")));
@@ -80,10 +99,10 @@ final class ApiServer {
         if (reply.status() >= NOT_FOUND) {
             throw explain(reply.status(), reply.body());
         }
-        return client.getKubernetesSerialization().unmarshal(reply.body(), type);
+        return client().getKubernetesSerialization().unmarshal(reply.body(), type);
     }
 
-    private HttpResponse<String> send(HttpRequest request) {
+    private HttpResponse<String> send(HttpClient http, HttpRequest request) {
         try {
             TimeUnit.NANOSECONDS.sleep(limiter.reserve());
             CompletableFuture<HttpResponse<String>> reply = http.sendAsync(request, String.class);
@@ -120,7 +139,7 @@ final class ApiServer {
 
     private StoreException explain(int status, String body) {
         String message = body.startsWith("{")
-                ? String.valueOf(client.getKubernetesSerialization()
+                ? String.valueOf(client().getKubernetesSerialization()
                         .unmarshal(body, Status.class)
                         .getMessage())
                 : body;

@@ -4,6 +4,7 @@ import dev.baton.StoreSetupException;
 import dev.baton.spi.StoreFactory;
 import dev.baton.spi.StoreProvider;
 import dev.baton.support.Names;
+import dev.baton.support.RestartingClient;
 import dev.baton.support.StoreUri;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -48,7 +49,8 @@ public final class KubernetesStoreProvider implements StoreProvider {
             throw new IllegalArgumentException("The option server must look like https://host:6443.");
         }
         return context -> {
-            KubernetesClient client = connect(parts.options());
+            RestartingClient<KubernetesClient> client =
+                    new RestartingClient<>(() -> connect(parts.options()), KubernetesClient::close);
             return LeaseRecords.open(client, namespace, Integer.parseInt(qps), client::close, context);
         };
     }

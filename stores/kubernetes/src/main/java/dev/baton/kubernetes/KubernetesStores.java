@@ -15,7 +15,7 @@ public final class KubernetesStores {
     /** Returns a store that keeps its Leases in the client's own Kubernetes namespace, and leaves the client open. */
     public static StoreFactory of(KubernetesClient client) {
         Objects.requireNonNull(client, "client");
-        return context -> LeaseRecords.open(client, null, DEFAULT_QPS, () -> {}, context);
+        return context -> LeaseRecords.open(() -> client, null, DEFAULT_QPS, () -> {}, context);
     }
 
     /**
@@ -29,7 +29,7 @@ public final class KubernetesStores {
         if (qps < 1) {
             throw new IllegalArgumentException("qps must be at least 1, but is " + qps + ".");
         }
-        return context -> LeaseRecords.open(client, namespace, qps, () -> {}, context);
+        return context -> LeaseRecords.open(() -> client, namespace, qps, () -> {}, context);
     }
 
     static String checkNamespace(String namespace) {

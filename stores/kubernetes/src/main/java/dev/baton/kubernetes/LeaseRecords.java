@@ -24,6 +24,7 @@ import io.fabric8.kubernetes.client.WatcherException;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps each record in one Lease, with its resource version as the record's version. */
@@ -32,7 +33,6 @@ final class LeaseRecords implements RecordStore {
 
     private static final int PAGE_SIZE = 200;
 
-    private final KubernetesClient client;
     private final ApiServer server;
     private final String namespace;
     private final String leases;
@@ -40,8 +40,8 @@ final class LeaseRecords implements RecordStore {
     private final Limits limits;
     private final Runnable disconnect;
 
-    LeaseRecords(KubernetesClient client, String namespace, int qps, Runnable disconnect, StoreContext context) {
-        this.client = client;
+    LeaseRecords(
+            Supplier<KubernetesClient> client, String namespace, int qps, Runnable disconnect, StoreContext context) {
         this.namespace = namespace;
         this.disconnect = disconnect;
         server = new ApiServer(client, qps, context.requestTimeout());
@@ -54,8 +54,12 @@ final class LeaseRecords implements RecordStore {
 
     /** Opens the store in this Kubernetes namespace, or with null in the client's own. */
     static Store open(
-            KubernetesClient client, @Nullable String namespace, int qps, Runnable disconnect, StoreContext context) {
-        String chosen = namespace != null ? namespace : client.getNamespace();
+            Supplier<KubernetesClient> client,
+            @Nullable String namespace,
+            int qps,
+            Runnable disconnect,
+            StoreContext context) {
+        String chosen = namespace != null ? namespace : client.get().getNamespace();
         if (chosen == null) {
             disconnect.run();
             throw new StoreSetupException(
@@ -133,7 +137,8 @@ final class LeaseRecords implements RecordStore {
                 watcher.ended();
             }
         };
-        return client.leases()
+        return server.client()
+                .leases()
                 .inNamespace(namespace)
                 .withLabel(LeaseFormat.LABEL, format.label())
                 .withResourceVersion(list.getMetadata().getResourceVersion())

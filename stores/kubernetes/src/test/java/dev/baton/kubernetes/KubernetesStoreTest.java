@@ -34,9 +34,9 @@ import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
@@ -54,6 +54,16 @@ class KubernetesStoreTest {
 
     @AutoClose
     final KubernetesApiServer server = KubernetesApiServer.start();
+
+    @BeforeAll
+    void createNamespace() {
+        Scenarios.createNamespace(server.uri(), "default");
+    }
+
+    private BareStore openInNewNamespace(String namespace) {
+        Scenarios.createNamespace(server.uri(), namespace);
+        return new BareStore(new KubernetesStoreProvider().at(server.uri()), namespace, WAIT, WAIT);
+    }
 
     private static BatonBuilder patient() {
         return Baton.builder().lease(WAIT).requestTimeout(WAIT.dividedBy(3));
@@ -131,7 +141,7 @@ class KubernetesStoreTest {
                 .withConfig(Config.fromKubeconfig(server.kubeconfig().toFile()))
                 .build();
         StoreContext context = new StoreContext("watched", "0123456789abcdef", WAIT, WAIT, false, null);
-        try (LeaseRecords records = new LeaseRecords(client, "shop", 50, client::close, context)) {
+        try (LeaseRecords records = new LeaseRecords(() -> client, "shop", 50, client::close, context)) {
             long before = write(records, VersionedRecord.ABSENT, "old");
             Cells.Watch watch = records.watch(watcher);
 
@@ -151,7 +161,7 @@ class KubernetesStoreTest {
 
     @Test
     void aRenewalDoesNotRecreateADeletedLease() {
-        try (BareStore client = new BareStore(new KubernetesStoreProvider().at(server.uri()), "deleted", WAIT, WAIT)) {
+        try (BareStore client = openInNewNamespace("deleted")) {
             Claim claim = client.exclusive("a");
             client.claim(claim);
 
@@ -163,7 +173,7 @@ class KubernetesStoreTest {
 
     @Test
     void aWriteThatChangesNothingIsNotTakenForALossOfData() {
-        try (BareStore client = new BareStore(new KubernetesStoreProvider().at(server.uri()), "same", WAIT, WAIT)) {
+        try (BareStore client = openInNewNamespace("same")) {
             Claim claim = client.exclusive("a");
             client.claim(claim);
 
@@ -177,11 +187,12 @@ class KubernetesStoreTest {
 
     @Test
     void deletingAllLeasesLetsNoSecondHolderIn() throws InterruptedException {
-        Scenarios.lossOfDataLetsNoSecondHolderIn(server.uri(), () -> {
-            deleteLeasesOf("loss");
-            // Baton notices a loss that takes as long as a restart does.
-            LockSupport.parkNanos(Duration.ofMillis(200).toNanos());
-        });
+        Scenarios.lossOfDataLetsNoSecondHolderIn(server.uri(), () -> deleteLeasesOf("loss"));
+    }
+
+    @Test
+    void aClientOutlivesItsSelectorThread() throws InterruptedException {
+        Scenarios.clientOutlivesItsSelectorThread(server.uri());
     }
 
     @Test

@@ -10,10 +10,9 @@ import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.Filters;
-import com.mongodb.client.model.FindOneAndUpdateOptions;
 import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
-import com.mongodb.client.model.ReturnDocument;
+import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
 import dev.baton.StoreSetupException;
 import dev.baton.inspect.Finding;
@@ -31,30 +30,25 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.bson.BsonDocument;
 import org.bson.Document;
 import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Keeps each record in one document, {@code {_id: "NAMESPACE/KEY", version, content}}. No call needs a transaction.
- *
- * <p>A new version is the server's time in microseconds, or one more than the last version if that is greater. A deleted
- * record leaves its version behind for ten minutes, until a TTL index removes it. So versions rise even if the clock steps
- * back, or a new primary's clock is behind, by up to that much.
- */
+/** Keeps each record in one of the {@link Documents} of a collection. No call needs a transaction. */
 final class MongoRecords implements RecordStore {
     static final String COLLECTION = "baton_records";
 
     // $$NOW has whole milliseconds. The rest allows for a server clock that is updated less often.
-    private static final Limits LIMITS = new Limits(16, 2000, 2_000_000, Duration.ofMillis(10));
+    private static final Limits LIMITS = new Limits(32, 2000, 2_000_000, Duration.ofMillis(10));
     private static final int PAGE_SIZE = 200;
+    /** Most documents may be those of deleted records, so a page also ends after so many documents. */
+    private static final int DOCUMENTS_PER_PAGE = 5000;
+
     private static final long KEEP_DELETED_MINUTES = 10;
-    private static final Document NOW_IN_MICROS = Document.parse("{$multiply: [{$toLong: '$$NOW'}, 1000]}");
-    private static final Document NEXT_VERSION = Document.parse("{$add: ['$version', 1]}");
-    private static final Document VERSION_AND_TIME = Document.parse("{_id: 0, version: 1, now: '$$NOW'}");
+    private static final Bson WITH_TIME = BsonDocument.parse("{version: 1, content: 1, createdAt: 1, now: '$$NOW'}");
     private static final Document ADD_TIME = Document.parse("{$set: {now: '$$NOW'}}");
     /** Yields one document even if nothing matches, so that the time is always there. */
     private static final Document COLLECT = Document.parse("{$facet: {found: [{$limit: 1}]}}");
@@ -67,10 +61,10 @@ final class MongoRecords implements RecordStore {
     /** The first calls also discover the servers, log in and create the collection, so they get more time. */
     private final long setUpMillis;
 
-    private final String idPrefix;
+    private final Documents documents;
+    private final Writes writes;
     private final Redactor redactor;
     private final Runnable disconnect;
-    private final AtomicLong highestVersion = new AtomicLong();
 
     MongoRecords(
             MongoClient client, String databaseName, Runnable disconnect, StoreContext context, Redactor redactor) {
@@ -78,7 +72,7 @@ final class MongoRecords implements RecordStore {
         this.disconnect = disconnect;
         this.redactor = redactor;
         setUpMillis = 3 * context.requestTimeout().toMillis();
-        idPrefix = context.namespace() + "/";
+        documents = new Documents(context.namespace());
         database = client.getDatabase(databaseName)
                 .withCodecRegistry(MongoClientSettings.getDefaultCodecRegistry())
                 .withReadPreference(ReadPreference.primary())
@@ -88,6 +82,7 @@ final class MongoRecords implements RecordStore {
         committed = database.getCollection(COLLECTION);
         withoutWaiting =
                 committed.withReadConcern(ReadConcern.LOCAL).withWriteConcern(WriteConcern.W1.withJournal(false));
+        writes = new Writes(documents, committed, withoutWaiting);
         // A single server has no such read concern, and needs none.
         linearizable =
                 Diagnosis.isSingleServer(hello()) ? committed : committed.withReadConcern(ReadConcern.LINEARIZABLE);
@@ -118,6 +113,10 @@ final class MongoRecords implements RecordStore {
                         "Baton cannot use this server: " + finding.detail() + ". " + finding.advice());
             }
         }
+        createIndex();
+    }
+
+    private void createIndex() {
         IndexOptions ttl = new IndexOptions().sparse(true).expireAfter(KEEP_DELETED_MINUTES, TimeUnit.MINUTES);
         call(() -> committed
                 .withTimeout(setUpMillis, TimeUnit.MILLISECONDS)
@@ -142,102 +141,80 @@ final class MongoRecords implements RecordStore {
     /** A linearizable read makes the replica set write to its log, which polls should not. */
     @Override
     public VersionedRecord poll(String key) {
-        return read(committed, key);
+        return find(committed, key);
     }
 
     @Override
     public VersionedRecord peek(String key) {
-        return read(withoutWaiting, key);
+        return find(withoutWaiting, key);
+    }
+
+    /** This is cheaper than {@link #read} if the document exists, as that of a name in use does. */
+    private VersionedRecord find(MongoCollection<Document> collection, String key) {
+        Document found = call(() ->
+                collection.find(documents.hasKey(key)).projection(WITH_TIME).first());
+        return found == null ? read(collection, key) : documents.read(key, found, timeOf(found));
     }
 
     private VersionedRecord read(MongoCollection<Document> collection, String key) {
-        List<Bson> pipeline = List.of(Aggregates.match(Filters.eq(idPrefix + key)), COLLECT, ADD_TIME);
+        List<Bson> pipeline = List.of(Aggregates.match(documents.hasKey(key)), COLLECT, ADD_TIME);
         Document reply =
                 Objects.requireNonNull(call(() -> collection.aggregate(pipeline).first()));
         List<Document> found = reply.getList("found", Document.class);
-        return toRecord(key, found.isEmpty() ? new Document() : found.get(0), timeOf(reply));
+        return documents.read(key, found.isEmpty() ? new Document() : found.get(0), timeOf(reply));
     }
 
     @Override
     public @Nullable VersionedRecord compareAndSet(String key, long expectedVersion, @Nullable RecordContent content) {
-        return write(committed, key, expectedVersion, null, content);
+        boolean create = expectedVersion == VersionedRecord.ABSENT;
+        if (create && key.equals(MARKER)) {
+            createIndex(); // A server that has lost its data has lost the index too.
+        }
+        return call(() -> writes.write(key, documents.hasVersion(key, expectedVersion), create, content));
     }
 
     /** A new primary may give the number of a version that was rolled back to other content. */
     @Override
     public @Nullable VersionedRecord replacePeeked(VersionedRecord peeked, @Nullable RecordContent content) {
-        return write(committed, peeked.key(), peeked.version(), peeked.content(), content);
+        String text = Objects.requireNonNull(peeked.content()).text();
+        Bson filter = Filters.and(documents.hasVersion(peeked.key(), peeked.version()), Filters.eq("content", text));
+        return call(() -> writes.write(peeked.key(), filter, false, content));
     }
 
     @Override
-    public @Nullable VersionedRecord deleteQueue(String key, long expectedVersion) {
-        return write(withoutWaiting, key, expectedVersion, null, null);
+    public @Nullable VersionedRecord createQueue(String key, RecordContent content) {
+        return call(() -> writes.createQueue(key, content));
     }
 
-    private @Nullable VersionedRecord write(
-            MongoCollection<Document> collection,
-            String key,
-            long expectedVersion,
-            @Nullable RecordContent expectedContent,
-            @Nullable RecordContent content) {
-        boolean create = expectedVersion == VersionedRecord.ABSENT;
-        Document filter = new Document("_id", idPrefix + key)
-                .append("content", expectedContent == null ? new Document("$exists", !create) : expectedContent.text());
-        if (!create) {
-            filter.append("version", expectedVersion);
-        }
-        Document fields = new Document(
-                        "version", new Document("$max", List.of(NOW_IN_MICROS, NEXT_VERSION, highestVersion.get() + 1)))
-                .append("content", content == null ? "$$REMOVE" : new Document("$literal", content.text()))
-                .append("deletedAt", content == null ? "$$NOW" : "$$REMOVE");
-        FindOneAndUpdateOptions options = new FindOneAndUpdateOptions()
-                .upsert(create)
-                .returnDocument(ReturnDocument.AFTER)
-                .projection(VERSION_AND_TIME);
-        Document written;
-        try {
-            written = collection.findOneAndUpdate(filter, List.of(new Document("$set", fields)), options);
-        } catch (MongoException e) {
-            if (e.getCode() == Failures.DUPLICATE_KEY) {
-                return null;
-            }
-            throw Failures.explain(e, redactor);
-        }
-        if (written == null) {
-            return null;
-        }
-        long version = written.getLong("version");
-        highestVersion.accumulateAndGet(version, Math::max);
-        return new VersionedRecord(key, content == null ? VersionedRecord.ABSENT : version, content, timeOf(written));
+    @Override
+    public boolean deleteQueue(String key, long expectedVersion) {
+        return call(() -> writes.deleteQueue(key, expectedVersion));
     }
 
     @Override
     public Page<VersionedRecord> scan(String prefix, @Nullable String cursor) {
-        Bson range = Filters.and(
-                cursor == null ? Filters.gte("_id", idPrefix + prefix) : Filters.gt("_id", cursor),
-                Filters.lt("_id", idPrefix + prefix + "\u007f"),
-                Filters.exists("content"));
+        Bson start =
+                cursor == null ? Filters.gte("_id", documents.idOf(prefix)) : Filters.gt("_id", documents.idOf(cursor));
+        String end = documents.idOf(prefix + "\u007f");
+        Document last = call(() -> committed
+                .find(Filters.and(start, Filters.lt("_id", end)))
+                .projection(Projections.include("_id"))
+                .sort(Sorts.ascending("_id"))
+                .skip(DOCUMENTS_PER_PAGE - 1)
+                .first());
+        Bson range = Filters.and(start, Filters.lte("_id", last == null ? end : last.getString("_id")));
         List<Bson> pipeline = List.of(
-                Aggregates.match(range),
+                Aggregates.match(Filters.and(range, Filters.exists("content"))),
                 Aggregates.sort(Sorts.ascending("_id")),
                 Aggregates.limit(PAGE_SIZE),
                 ADD_TIME);
         List<Document> found = call(
                 () -> committed.aggregate(pipeline).batchSize(PAGE_SIZE + 1).into(new ArrayList<>()));
         List<VersionedRecord> records = found.stream()
-                .map(document ->
-                        toRecord(document.getString("_id").substring(idPrefix.length()), document, timeOf(document)))
+                .map(document -> documents.read(documents.keyOf(document), document, timeOf(document)))
                 .toList();
-        return new Page<>(
-                records,
-                found.size() < PAGE_SIZE ? null : found.get(PAGE_SIZE - 1).getString("_id"));
-    }
-
-    private static VersionedRecord toRecord(String key, Document document, Instant now) {
-        String content = document.getString("content");
-        return content == null
-                ? VersionedRecord.absent(key, now)
-                : new VersionedRecord(key, document.getLong("version"), RecordContent.of(content), now);
+        Document endOfPage = found.size() == PAGE_SIZE ? found.get(PAGE_SIZE - 1) : last;
+        return new Page<>(records, endOfPage == null ? null : documents.keyOf(endOfPage));
     }
 
     private static Instant timeOf(Document reply) {

@@ -4,26 +4,37 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.mongodb.ConnectionString;
+import com.mongodb.MongoClientSettings;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Updates;
+import com.mongodb.event.CommandListener;
+import com.mongodb.event.CommandStartedEvent;
 import dev.baton.Baton;
 import dev.baton.Hold;
 import dev.baton.StaleTokenException;
 import dev.baton.StoreSetupException;
 import dev.baton.inspect.Finding;
 import dev.baton.inspect.Inspector;
+import dev.baton.spi.Claim;
+import dev.baton.spi.Page;
 import dev.baton.spi.StoreContext;
 import dev.baton.support.Redactor;
 import dev.baton.support.records.RecordContent;
 import dev.baton.support.records.VersionedRecord;
+import dev.baton.testkit.BareStore;
+import dev.baton.testkit.Poll;
 import dev.baton.testservers.Needs;
 import dev.baton.testservers.Program;
 import dev.baton.testservers.records.MongoServer;
 import dev.baton.testservers.records.Scenarios;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import org.bson.Document;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -132,9 +143,76 @@ class MongoStoreTest {
     }
 
     @Test
+    void claimsThatShareACommandGetTheirOwnAnswers() {
+        Scenarios.claimsThatShareARequestGetTheirOwnAnswers(uri("app:s3c%2Fr3t"));
+    }
+
+    @Test
+    void aBusyClientNoticesThatTheDocumentsWereDeleted() {
+        MongoCollection<Document> records = root.getDatabase("busy").getCollection(MongoRecords.COLLECTION);
+        String uri = "mongodb://root:root-pw@" + server.address() + "/busy?authSource=admin";
+
+        Scenarios.busyClientNoticesDeletionOfAllRecords(uri, () -> {
+            records.deleteOne(new Document("_id", "busy/marker"));
+            records.deleteMany(new Document());
+        });
+    }
+
+    @Test
+    void aLockAndAnUnlockOfANameInUseAreOneCommandEach() {
+        List<String> commands = new CopyOnWriteArrayList<>();
+        MongoClientSettings settings = MongoClientSettings.builder()
+                .applyConnectionString(new ConnectionString(uri("app:s3c%2Fr3t")))
+                .addCommandListener(new CommandListener() {
+                    @Override
+                    public void commandStarted(CommandStartedEvent event) {
+                        commands.add(event.getCommandName());
+                    }
+                })
+                .build();
+        try (MongoClient client = MongoClients.create(settings);
+                BareStore store = new BareStore(MongoStores.of(client, "shop"), "count", Duration.ofSeconds(1), WAIT)) {
+            Poll.until("a lock and an unlock without a read", () -> {
+                commands.clear();
+                Claim claim = store.exclusive("a");
+                store.claim(claim);
+                store.release(claim);
+                return Optional.of(commands).filter(List.of("findAndModify", "update")::equals);
+            });
+        }
+    }
+
+    @Test
+    void aPageEndsEvenIfItHasOnlyDeletedRecords() {
+        StoreContext context = new StoreContext("scan", "0123456789abcdef", WAIT, WAIT, false, null);
+        root.getDatabase("scan")
+                .getCollection(MongoRecords.COLLECTION)
+                .insertMany(IntStream.range(0, 6000)
+                        .mapToObj(i -> new Document("_id", "scan/deleted" + i).append("version", 1L))
+                        .toList());
+        try (MongoRecords records = new MongoRecords(root, "scan", () -> {}, context, new Redactor(""))) {
+            records.compareAndSet("present", VersionedRecord.ABSENT, RecordContent.of("text"));
+
+            Page<VersionedRecord> first = records.scan("", null);
+            Page<VersionedRecord> second = records.scan("", first.next());
+
+            assertThat(first.items()).isEmpty();
+            assertThat(second.items()).extracting(VersionedRecord::key).containsExactly("present");
+            assertThat(second.next()).isNull();
+        }
+    }
+
+    @Test
     void aServerThatRestartsEmptyLetsNoSecondHolderIn() throws InterruptedException {
         try (MongoServer own = MongoServer.start()) {
             Scenarios.lossOfDataLetsNoSecondHolderIn(own.uri(), own::restartEmpty);
+
+            try (MongoClient client = MongoClients.create(own.uri())) {
+                assertThat(client.getDatabase("baton")
+                                .getCollection(MongoRecords.COLLECTION)
+                                .listIndexes())
+                        .anyMatch(index -> index.containsKey("expireAfterSeconds"));
+            }
         }
     }
 

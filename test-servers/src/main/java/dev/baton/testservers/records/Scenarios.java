@@ -6,15 +6,21 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.baton.Baton;
 import dev.baton.Hold;
 import dev.baton.spi.Answer;
+import dev.baton.spi.Claim;
 import dev.baton.spi.StoreFactory;
 import dev.baton.spi.StoreProvider;
 import dev.baton.testkit.BareStore;
 import dev.baton.testkit.Poll;
 import dev.baton.testkit.servers.Server;
+import dev.baton.testkit.servers.Topology;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
 import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What every store on records must get through. Each throws {@link AssertionError} if the store fails it. */
 public final class Scenarios {
@@ -23,8 +29,20 @@ public final class Scenarios {
 
     private Scenarios() {}
 
+    /** Sets a namespace up with a short lease, so that clients with a long one need not wait for theirs to pass. */
+    public static void createNamespace(String uri, String namespace) {
+        new BareStore(storeAt(uri), namespace, Duration.ofSeconds(1), WAIT).close();
+    }
+
+    /** Sets up the namespaces that the store contract uses, and returns the servers. */
+    public static <T extends Topology> T withContractNamespaces(T servers) {
+        Stream.of("contract", "contract.other").parallel().forEach(name -> createNamespace(servers.uri(), name));
+        return servers;
+    }
+
     /** A hold outlasts the loss of the leader, nobody else gets in meanwhile, and the next token is greater. */
     public static void holdOutlastsFailover(Cluster cluster, Consumer<Server> loseLeader) throws InterruptedException {
+        createNamespace(cluster.uri(), "default");
         try (Baton first = Baton.builder().store(cluster.uri()).lease(WAIT).connect();
                 Baton second = Baton.builder().store(cluster.uri()).lease(WAIT).connect()) {
             Hold hold = first.lock("failover").acquire(WAIT);
@@ -60,6 +78,75 @@ public final class Scenarios {
                 assertTrue(System.nanoTime() - asked > granted.trust().toNanos(), "The holder's time is over");
                 assertTrue(hold.token() > granted.grant() * 1024, "The token has risen");
             }
+        }
+    }
+
+    /** A client that keeps trying to get a lock is not let in when all records are deleted between two of its calls. */
+    public static void busyClientNoticesDeletionOfAllRecords(String uri, Runnable deleteAll) {
+        createNamespace(uri, "busy");
+        try (BareStore holder = new BareStore(storeAt(uri), "busy", WAIT, WAIT);
+                BareStore busy = new BareStore(storeAt(uri), "busy", WAIT, WAIT)) {
+            assertInstanceOf(Answer.Granted.class, holder.attempt("name"));
+            assertInstanceOf(Answer.Busy.class, busy.attempt("name"));
+
+            CompletableFuture<Void> deletion = CompletableFuture.runAsync(deleteAll);
+            Answer answer = Poll.until(
+                    "the deletion to show",
+                    () -> Stream.generate(() -> busy.attempt("name"))
+                            .limit(100)
+                            .filter(next -> !(next instanceof Answer.Busy))
+                            .findFirst());
+            deletion.join();
+
+            assertInstanceOf(Answer.Paused.class, answer);
+        }
+    }
+
+    /** Claims on many names share requests. Each still gets its own answer, and a greater grant than the one before. */
+    public static void claimsThatShareARequestGetTheirOwnAnswers(String uri) {
+        createNamespace(uri, "shared");
+        try (BareStore holder = new BareStore(storeAt(uri), "shared", WAIT, WAIT);
+                BareStore other = new BareStore(storeAt(uri), "shared", WAIT, WAIT)) {
+            List<String> names =
+                    IntStream.range(0, 60).mapToObj(i -> "name " + i).toList();
+            IntStream.range(0, 20).forEach(i -> holder.attempt(names.get(3 * i)));
+            long[] grants = new long[names.size()];
+            for (int round = 0; round < 3; round++) {
+                List<Claim> claims = names.stream().map(other::exclusive).toList();
+                List<CompletableFuture<Answer>> answers = claims.stream()
+                        .map(claim -> other.store.claim(claim, false))
+                        .toList();
+                for (int i = 0; i < names.size(); i++) {
+                    Answer answer = Poll.join(answers.get(i), WAIT);
+                    assertTrue(answer instanceof Answer.Granted == (i % 3 != 0), names.get(i) + " got " + answer);
+                    if (answer instanceof Answer.Granted granted) {
+                        assertTrue(granted.grant() > grants[i], "The grant number has risen");
+                        grants[i] = granted.grant();
+                    }
+                }
+                claims.stream().map(other.store::release).toList().forEach(released -> Poll.join(released, WAIT));
+            }
+        }
+    }
+
+    /** A client works again after the selector thread of its HTTP client has ended, as it does when the heap is full. */
+    public static void clientOutlivesItsSelectorThread(String uri) throws InterruptedException {
+        ThreadGroup group = new ThreadGroup("client");
+        BareStore client = CompletableFuture.supplyAsync(
+                        () -> new BareStore(storeAt(uri), "selector", Duration.ofSeconds(1), WAIT.dividedBy(6)),
+                        task -> new Thread(group, task).start())
+                .join();
+        try (client) {
+            Thread[] threads = new Thread[100];
+            Thread selector = Arrays.stream(threads, 0, group.enumerate(threads))
+                    .filter(thread -> thread.getName().endsWith("SelectorManager"))
+                    .findFirst()
+                    .orElseThrow();
+            selector.interrupt();
+            selector.join(WAIT.toMillis());
+
+            assertTrue(!selector.isAlive(), "The selector thread has ended");
+            assertInstanceOf(Answer.Granted.class, client.attempt("name"));
         }
     }
 

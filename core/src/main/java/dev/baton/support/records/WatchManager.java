@@ -8,10 +8,10 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one watch of the store open while it is needed, and a little longer. */
-final class WatchKeeper {
+final class WatchManager {
     private static final long IDLE_MICROS = TimeUnit.SECONDS.toMicros(10);
     private static final long RETRY_MICROS = TimeUnit.SECONDS.toMicros(1);
-    /** A watch on a server that has frozen reports nothing, not even its end. So it is replaced from time to time. */
+    /** A client that writes nothing cannot tell that its watch has gone silent, so it replaces it from time to time. */
     private static final long LIFETIME_MICROS = TimeUnit.SECONDS.toMicros(30);
 
     interface Changes {
@@ -21,41 +21,53 @@ final class WatchKeeper {
     private final class Attempt implements RecordStore.Watcher {
         final long startedAt = clock.local();
         volatile Cells.@Nullable Watch handle;
+        volatile long reportedVersion;
+        /** The version of this client's latest write at the last tick. The watch must report it by the next one. */
+        long dueVersion;
 
         @Override
         public void changed(String key, long version, @Nullable RecordContent content) {
+            reportedVersion = Math.max(reportedVersion, version);
             Effects.runSafely(() -> changes.changed(key, version, content));
         }
 
         @Override
         public void ended() {
             if (end(this)) {
-                onGap.run();
+                onMissedChanges.run();
             }
         }
     }
 
     private final RecordStore records;
     private final Dispatcher dispatcher;
+    private final DataLossGuard guard;
     private final ServerClock clock;
     private final Changes changes;
-    private final Runnable onGap;
+    private final Runnable onMissedChanges;
     private final AtomicReference<@Nullable Attempt> current = new AtomicReference<>();
     private volatile long neededAt;
     private volatile long nextAttemptAt = Long.MIN_VALUE;
     private volatile boolean closed;
 
     /**
-     * Makes a keeper that has no watch yet.
+     * Makes a manager that has no watch yet.
      *
-     * @param onGap is run when a watch has begun or ended, because changes may have been missed
+     * @param onMissedChanges is run when a watch has begun or ended, because changes may have been missed
      */
-    WatchKeeper(RecordStore records, Dispatcher dispatcher, ServerClock clock, Changes changes, Runnable onGap) {
+    WatchManager(
+            RecordStore records,
+            Dispatcher dispatcher,
+            DataLossGuard guard,
+            ServerClock clock,
+            Changes changes,
+            Runnable onMissedChanges) {
         this.records = records;
         this.dispatcher = dispatcher;
+        this.guard = guard;
         this.clock = clock;
         this.changes = changes;
-        this.onGap = onGap;
+        this.onMissedChanges = onMissedChanges;
     }
 
     boolean isOpen() {
@@ -83,21 +95,26 @@ final class WatchKeeper {
     }
 
     private void begin(Attempt attempt, Cells.Watch handle) {
+        attempt.reportedVersion = guard.highestVersion();
         attempt.handle = handle;
         if (closed || !attempt.equals(current.get())) {
             handle.close();
         } else {
-            onGap.run();
+            onMissedChanges.run();
         }
     }
 
+    /** Ends a watch that is idle, old or silent. One on a server that has frozen reports nothing, not even its end. */
     void tick(boolean needed) {
         long now = clock.local();
         neededAt = needed ? now : neededAt;
         Attempt attempt = current.get();
-        if (attempt != null
-                && attempt.handle != null
-                && (now - neededAt > IDLE_MICROS || now - attempt.startedAt > LIFETIME_MICROS)) {
+        if (attempt == null || attempt.handle == null) {
+            return;
+        }
+        boolean silent = attempt.reportedVersion < attempt.dueVersion;
+        attempt.dueVersion = guard.highestVersion();
+        if (silent || now - neededAt > IDLE_MICROS || now - attempt.startedAt > LIFETIME_MICROS) {
             attempt.ended();
         }
     }
