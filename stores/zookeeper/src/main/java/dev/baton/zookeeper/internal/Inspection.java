@@ -11,6 +11,7 @@ import dev.baton.zookeeper.internal.client.Client;
 import dev.baton.zookeeper.internal.client.Failures;
 import dev.baton.zookeeper.internal.client.Futures;
 import dev.baton.zookeeper.internal.client.Znodes;
+import dev.baton.zookeeper.internal.client.Znodes.Directory;
 import dev.baton.zookeeper.internal.format.ClaimData;
 import dev.baton.zookeeper.internal.format.ClaimName;
 import dev.baton.zookeeper.internal.format.QueueData;
@@ -19,12 +20,13 @@ import dev.baton.zookeeper.internal.queue.OwnLease;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.Op;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +34,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads the queues for an operator, and revokes claims. */
 record Inspection(Client client) {
     private static final int NAMES_PER_PAGE = 128;
-
-    private record Listed(QueueData queue, ClaimName name, String path) {}
 
     private record Queued(String path, Znode znode, StoredClaim claim) {}
 
@@ -44,13 +44,9 @@ record Inspection(Client client) {
     CompletableFuture<Page<StoredClaim>> list(String prefix, @Nullable String cursor) {
         BucketPager buckets = new BucketPager(client, client.layout().queues(), NAMES_PER_PAGE);
         return buckets.page(prefix, cursor)
-                .thenCompose(page -> queues(page.items()).thenApply(all -> {
-                    Stream<StoredClaim> claims = all.stream().map(Queued::claim);
-                    return new Page<>(
-                            claims.filter(stored -> stored.claim().name().startsWith(prefix))
-                                    .toList(),
-                            page.next());
-                }));
+                .thenCompose(page -> queues(page.items(), prefix)
+                        .thenApply(all ->
+                                new Page<>(all.stream().map(Queued::claim).toList(), page.next())));
     }
 
     CompletableFuture<Boolean> revoke(String name, String claimId) {
@@ -80,61 +76,63 @@ record Inspection(Client client) {
     }
 
     private CompletableFuture<List<Queued>> queue(String name) {
-        return client.catchUp().thenCombine(queues(List.of(client.layout().queue(name))), (current, queue) -> queue);
+        return client.catchUp()
+                .thenCombine(queues(List.of(client.layout().queue(name)), ""), (current, queue) -> queue);
     }
 
-    /** Returns the live claims in these directories, queue by queue. */
-    private CompletableFuture<List<Queued>> queues(List<String> directories) {
-        return Futures.each(directories, this::listing).thenCompose(listings -> {
-            List<Listed> listed = listings.stream().flatMap(List::stream).toList();
-            Stream<String> paths = listed.stream().flatMap(claim -> Stream.of(claim.path(), leasePath(claim)));
-            return client.znodes().readAll(paths.distinct().toList()).thenApply(nodes -> liveClaims(listed, nodes));
+    /** Returns the live claims in those of the directories whose names have the prefix, queue by queue. */
+    private CompletableFuture<List<Queued>> queues(List<String> paths, String prefix) {
+        return Futures.each(paths, client.znodes()::readDirectory).thenCompose(found -> {
+            List<Directory> directories = found.stream()
+                    .flatMap(Optional::stream)
+                    .filter(directory -> directory.data().name().startsWith(prefix))
+                    .toList();
+            Set<String> toRead = new HashSet<>();
+            for (Directory directory : directories) {
+                directory.claims().forEach(name -> toRead.addAll(List.of(directory.pathOf(name), leasePath(name))));
+            }
+            return client.znodes()
+                    .readAll(List.copyOf(toRead))
+                    .thenApply(nodes -> directories.stream()
+                            .flatMap(directory -> liveClaims(directory, nodes).stream())
+                            .toList());
         });
     }
 
-    private String leasePath(Listed claim) {
-        return client.layout().lease(claim.name().lease());
+    private String leasePath(ClaimName name) {
+        return client.layout().lease(name.lease());
     }
 
-    private CompletableFuture<List<Listed>> listing(String path) {
-        return client.znodes()
-                .readDirectory(path)
-                .thenApply(found -> found.stream()
-                        .flatMap(directory -> directory.claims().stream()
-                                .map(name -> new Listed(directory.data(), name, path + "/" + name.text())))
-                        .filter(claim ->
-                                claim.name().capacity() == claim.queue().capacity())
-                        .toList());
-    }
-
-    private List<Queued> liveClaims(List<Listed> listed, Map<String, Znode> nodes) {
-        Comparator<Listed> byName = Comparator.comparing(claim -> claim.queue().name());
-        List<Listed> inOrder = listed.stream()
-                .filter(claim -> nodes.containsKey(claim.path()) && nodes.containsKey(leasePath(claim)))
-                .sorted(byName.thenComparingLong(claim -> claim.name()
-                        .position(requireNonNull(nodes.get(claim.path())).stat().getCzxid())))
-                .toList();
+    private List<Queued> liveClaims(Directory directory, Map<String, Znode> nodes) {
+        QueueData queue = directory.data();
+        Map<Long, ClaimName> inOrder = new TreeMap<>();
+        for (ClaimName name : directory.claims()) {
+            Znode znode = nodes.get(directory.pathOf(name));
+            if (znode != null && name.capacity() == queue.capacity()) {
+                inOrder.put(name.position(znode.stat().getCzxid()), name);
+            }
+        }
         Instant now = client.clock().now();
-        Map<String, Long> weights = new HashMap<>();
+        long weight = 0;
         List<Queued> claims = new ArrayList<>();
-        for (Listed claim : inOrder) {
-            long leaseLeft = OwnLease.millisLeft(requireNonNull(nodes.get(leasePath(claim))), client.clock());
+        for (ClaimName name : inOrder.values()) {
+            Znode lease = nodes.get(leasePath(name));
+            long leaseLeft = lease == null ? 0 : OwnLease.millisLeft(lease, client.clock());
             if (leaseLeft <= 0) {
                 continue;
             }
-            Znode znode = requireNonNull(nodes.get(claim.path()));
-            QueueData queue = claim.queue();
+            Znode znode = requireNonNull(nodes.get(directory.pathOf(name)));
             ClaimData data = ClaimData.of(znode);
-            boolean granted = weights.merge(queue.name(), (long) data.weight(), Long::sum) <= queue.capacity();
+            weight += data.weight();
             Instant since = Instant.ofEpochMilli(Math.max(znode.stat().getCtime(), data.grantedAt()));
             StoredClaim stored = new StoredClaim(
-                    new Claim(queue.name(), claim.name().claimId(), data.weight(), queue.capacity(), data.label()),
-                    granted ? znode.stat().getCzxid() : 0,
+                    new Claim(queue.name(), name.claimId(), data.weight(), queue.capacity(), data.label()),
+                    weight <= queue.capacity() ? znode.stat().getCzxid() : 0,
                     data.revoked(),
                     since,
                     now.isBefore(since) ? since : now,
                     Duration.ofMillis(leaseLeft));
-            claims.add(new Queued(claim.path(), znode, stored));
+            claims.add(new Queued(directory.pathOf(name), znode, stored));
         }
         return claims;
     }

@@ -10,7 +10,6 @@ import dev.baton.support.AsyncLogger;
 import dev.baton.support.Durations;
 import dev.baton.support.Names;
 import dev.baton.support.Threads;
-import dev.baton.zookeeper.internal.client.CallDispatcher;
 import dev.baton.zookeeper.internal.client.Client;
 import dev.baton.zookeeper.internal.client.Failures;
 import dev.baton.zookeeper.internal.client.Futures;
@@ -56,7 +55,7 @@ final class NamespaceSetup {
 
     private final CuratorFramework curator;
     private final Client client;
-    private final CallDispatcher calls;
+
     private final Layout layout;
     private final Znodes znodes;
     private final String servers;
@@ -65,10 +64,10 @@ final class NamespaceSetup {
     private long nextCheck = System.nanoTime();
     private volatile long pausedUntil = System.nanoTime();
 
-    NamespaceSetup(CuratorFramework curator, Client client, CallDispatcher calls) {
+    NamespaceSetup(CuratorFramework curator, Client client) {
         this.curator = curator;
         this.client = client;
-        this.calls = calls;
+
         this.layout = client.layout();
         this.znodes = client.znodes();
         this.servers = curator.getZookeeperClient().getCurrentConnectionString();
@@ -130,13 +129,10 @@ final class NamespaceSetup {
         if (topLevel > MAX_TOP_LEVEL_ZNODES) {
             return Duration.ZERO;
         }
-        List<Optional<Stat>> stats = await(() -> znodes.children("/")
-                .exceptionally(denied -> List.of())
-                .thenCompose(children -> {
-                    // Below a chroot, the top is an ordinary znode with a time of its own.
-                    Stream<String> names = Stream.concat(Stream.of(""), children.stream());
-                    return Futures.each(names.toList(), name -> statIfAllowed("/" + name));
-                }));
+        List<String> children = await(() -> znodes.children("/").exceptionally(denied -> List.of()));
+        // Below a chroot, the top is an ordinary znode with a time of its own.
+        List<String> names = Stream.concat(Stream.of(""), children.stream()).toList();
+        List<Optional<Stat>> stats = await(() -> Futures.each(names, name -> statIfAllowed("/" + name)));
         long created = root.stat().getCtime();
         // The server's own znodes have the time zero.
         LongStream times = stats.stream()
@@ -269,7 +265,7 @@ final class NamespaceSetup {
     }
 
     <T> T await(Supplier<CompletableFuture<T>> request) {
-        return await(calls.call(request));
+        return await(client.calls().call(request));
     }
 
     private <T> T await(CompletableFuture<T> reply) {

@@ -1,6 +1,5 @@
 package dev.baton.zookeeper.internal;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -8,7 +7,6 @@ import dev.baton.spi.Cell;
 import dev.baton.spi.Cells;
 import dev.baton.spi.Page;
 import dev.baton.support.AsyncLogger;
-import dev.baton.zookeeper.internal.client.CallDispatcher;
 import dev.baton.zookeeper.internal.client.Client;
 import dev.baton.zookeeper.internal.client.Failures;
 import dev.baton.zookeeper.internal.client.Futures;
@@ -46,7 +44,7 @@ final class ZooKeeperCells implements Cells {
     private static final int LIVE_CELLS_PER_SWEEP = 256;
 
     private final Client client;
-    private final CallDispatcher calls;
+
     private final Watches watches;
     private final BucketPager buckets;
     private boolean hasWritten;
@@ -55,11 +53,11 @@ final class ZooKeeperCells implements Cells {
     private String sweepCursor = randomBucket();
 
     /** The znode of a cell, if it has one, and the version that its bucket had just before it was read. */
-    private record Snapshot(String path, String bucket, int bucketVersion, Optional<Znode> node) {}
+    private record Snapshot(String path, int bucketVersion, Optional<Znode> node) {}
 
-    ZooKeeperCells(Client client, CallDispatcher calls, Watches watches) {
+    ZooKeeperCells(Client client, Watches watches) {
         this.client = client;
-        this.calls = calls;
+
         this.watches = watches;
         this.buckets = new BucketPager(client, client.layout().cells(), CELLS_PER_PAGE);
     }
@@ -67,8 +65,8 @@ final class ZooKeeperCells implements Cells {
     @Override
     public CompletableFuture<Cell> read(String key) {
         String path = client.layout().cell(key);
-        return calls.call(
-                () -> client.catchUp().thenCombine(client.znodes().read(path), (now, node) -> cell(key, node)));
+        return client.calls()
+                .call(() -> client.catchUp().thenCombine(client.znodes().read(path), (now, node) -> cell(key, node)));
     }
 
     private Cell cell(String key, Optional<Znode> node) {
@@ -80,7 +78,7 @@ final class ZooKeeperCells implements Cells {
     @Override
     public CompletableFuture<Cell> compareAndSet(
             String key, @Nullable String expected, @Nullable String value, @Nullable Duration keep) {
-        return calls.call(() -> {
+        return client.calls().call(() -> {
             hasWritten = true;
             CompletableFuture<Cell> written = write(key, expected, value, keep);
             sweepIfDue();
@@ -108,25 +106,26 @@ final class ZooKeeperCells implements Cells {
 
     private CompletableFuture<Snapshot> snapshot(String key) {
         String path = client.layout().cell(key);
-        String bucket = Layout.bucketOf(path);
-        return client.znodes().stat(bucket, null).thenCombine(client.znodes().read(path), (stat, node) -> {
-            Stat found = stat.orElseThrow(() -> new CompletionException(KeeperException.create(Code.NONODE, path)));
-            return new Snapshot(path, bucket, found.getVersion(), node);
-        });
+        return client.znodes()
+                .stat(Layout.bucketOf(path), null)
+                .thenCombine(client.znodes().read(path), (stat, node) -> {
+                    Stat found =
+                            stat.orElseThrow(() -> new CompletionException(KeeperException.create(Code.NONODE, path)));
+                    return new Snapshot(path, found.getVersion(), node);
+                });
     }
 
     /** Writes or deletes a cell. Returns false if the cell has changed since the snapshot. */
     private CompletableFuture<Boolean> replace(Snapshot seen, byte @Nullable [] data) {
+        String bucket = Layout.bucketOf(seen.path());
+        int version = seen.node().map(node -> node.stat().getVersion()).orElse(0);
         List<Op> ops;
-        if (seen.node().isEmpty()) {
-            ops = List.of(client.znodes().create(seen.path(), requireNonNull(data), CreateMode.PERSISTENT));
+        if (data == null) {
+            ops = List.of(Op.setData(bucket, Znodes.EMPTY, seen.bucketVersion()), Op.delete(seen.path(), version));
+        } else if (seen.node().isPresent()) {
+            ops = List.of(Op.check(bucket, seen.bucketVersion()), Op.setData(seen.path(), data, version));
         } else {
-            int version = seen.node().get().stat().getVersion();
-            ops = data == null
-                    ? List.of(
-                            Op.setData(seen.bucket(), Znodes.EMPTY, seen.bucketVersion()),
-                            Op.delete(seen.path(), version))
-                    : List.of(Op.check(seen.bucket(), seen.bucketVersion()), Op.setData(seen.path(), data, version));
+            ops = List.of(client.znodes().create(seen.path(), data, CreateMode.PERSISTENT));
         }
         return Failures.succeeds(client.znodes().write(ops), Code.BADVERSION, Code.NODEEXISTS, Code.NONODE);
     }
@@ -140,10 +139,12 @@ final class ZooKeeperCells implements Cells {
 
     @Override
     public CompletableFuture<Page<Cell>> list(String prefix, @Nullable String cursor) {
-        return calls.call(() -> page(prefix, cursor).thenApply(page -> {
-            Stream<Cell> live = page.items().stream().filter(cell -> cell.value() != null);
-            return new Page<>(live.filter(cell -> cell.key().startsWith(prefix)).toList(), page.next());
-        }));
+        return client.calls()
+                .call(() -> page(prefix, cursor).thenApply(page -> {
+                    Stream<Cell> live = page.items().stream().filter(cell -> cell.value() != null);
+                    return new Page<>(
+                            live.filter(cell -> cell.key().startsWith(prefix)).toList(), page.next());
+                }));
     }
 
     /** Returns expired cells too, without a value. Each takes a request, because two long values may not fit one reply. */

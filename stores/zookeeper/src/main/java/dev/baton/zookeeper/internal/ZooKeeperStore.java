@@ -13,12 +13,7 @@ import dev.baton.spi.StoreStatus;
 import dev.baton.spi.StoredClaim;
 import dev.baton.zookeeper.internal.client.CallDispatcher;
 import dev.baton.zookeeper.internal.client.Client;
-import dev.baton.zookeeper.internal.client.Connection;
-import dev.baton.zookeeper.internal.client.DeferredDeletes;
-import dev.baton.zookeeper.internal.client.Monitor;
-import dev.baton.zookeeper.internal.client.ServerClock;
 import dev.baton.zookeeper.internal.client.Watches;
-import dev.baton.zookeeper.internal.client.Znodes;
 import dev.baton.zookeeper.internal.format.Layout;
 import dev.baton.zookeeper.internal.queue.Claims;
 import dev.baton.zookeeper.internal.queue.SessionBudget;
@@ -53,32 +48,27 @@ public final class ZooKeeperStore implements Store {
      * @param path the parent of Baton's znodes; empty for ZooKeeper's root
      */
     public static Store open(CuratorFramework curator, boolean owned, String path, StoreContext context) {
-        Monitor monitor = new Monitor();
-        Connection connection;
+        Client client;
         try {
-            connection = new Connection(curator, owned, monitor);
+            client = Client.on(curator, owned, new Layout(path + "/baton/" + context.namespace()), context);
         } catch (RuntimeException e) {
             if (owned) {
                 curator.close();
             }
             throw e;
         }
-        Znodes znodes = new Znodes(connection);
-        Layout layout = new Layout(path + "/baton/" + context.namespace());
-        Client client = new Client(
-                context, layout, monitor, connection, znodes, new ServerClock(), new DeferredDeletes(znodes));
         return new ZooKeeperStore(curator, owned, client).start();
     }
 
     private ZooKeeperStore(CuratorFramework curator, boolean owned, Client client) {
         this.curator = curator;
         this.client = client;
-        this.calls = new CallDispatcher(client.monitor(), client.connection());
-        this.setup = new NamespaceSetup(curator, client, calls);
+        this.calls = client.calls();
+        this.setup = new NamespaceSetup(curator, client);
         this.diagnosticCalls = new CallDispatcher(client.monitor(), client.connection());
         this.claims = new Claims(client, new SessionBudget(curator.getZookeeperClient()));
         this.watches = new Watches(client);
-        this.cells = new ZooKeeperCells(client, calls, watches);
+        this.cells = new ZooKeeperCells(client, watches);
         Runnable periodicWork = () -> {
             watches.repair();
             cells.sweepIfDue();
@@ -102,7 +92,7 @@ public final class ZooKeeperStore implements Store {
             } else {
                 setup.prepare(false);
                 setup.await(() -> {
-                    watches.add(client.layout().revoked(), this::wakeRevoked);
+                    watches.add(client.layout().revoked(), () -> calls.call(claims::wakeRevoked));
                     return claims.beginLease();
                 });
                 curator.getConnectionStateListenable().addListener(onReconnection);
@@ -114,17 +104,6 @@ public final class ZooKeeperStore implements Store {
             housekeeping.abort();
             throw e;
         }
-    }
-
-    /** If the znode has gone, the namespace is being deleted, and all holders should find that out now. */
-    private void wakeRevoked() {
-        calls.call(() -> client.znodes()
-                        .read(client.layout().revoked())
-                        .thenApply(last -> claims.ids()
-                                .filter(id ->
-                                        last.isEmpty() || id.equals(last.get().text()))
-                                .toList()))
-                .thenAccept(ids -> ids.forEach(client.context().listener()::wake));
     }
 
     @Override

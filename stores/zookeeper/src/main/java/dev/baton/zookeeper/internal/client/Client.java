@@ -1,10 +1,13 @@
 package dev.baton.zookeeper.internal.client;
 
 import dev.baton.spi.StoreContext;
+import dev.baton.spi.StoreListener;
 import dev.baton.zookeeper.internal.format.Layout;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.apache.curator.framework.CuratorFramework;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.Op;
@@ -18,7 +21,27 @@ public record Client(
         Connection connection,
         Znodes znodes,
         ServerClock clock,
-        DeferredDeletes deferredDeletes) {
+        DeferredDeletes deferredDeletes,
+        CallDispatcher calls) {
+
+    /**
+     * Connects the parts to a started Curator.
+     *
+     * @param fresh whether it was started just now, rather than at some unknown time
+     */
+    public static Client on(CuratorFramework curator, boolean fresh, Layout layout, StoreContext context) {
+        Monitor monitor = new Monitor();
+        Connection connection = new Connection(curator, fresh, monitor);
+        Znodes znodes = new Znodes(connection);
+        CallDispatcher calls = new CallDispatcher(monitor, connection);
+        return new Client(
+                context, layout, monitor, connection, znodes, new ServerClock(), new DeferredDeletes(znodes), calls);
+    }
+
+    /** Notifies the engine as soon as this thread has left the monitor. */
+    public void tellEngine(Consumer<StoreListener> notification) {
+        monitor.outside(() -> notification.accept(context.listener()));
+    }
 
     public long leaseNanos() {
         return context.lease().toNanos();

@@ -36,13 +36,12 @@ public final class Znodes {
     private List<ACL> acl = ZooDefs.Ids.OPEN_ACL_UNSAFE;
     private boolean missedZnode;
 
-    /**
-     * The directory of a queue.
-     *
-     * @param zxid the id of the transaction that created it
-     * @param length the number of its children
-     */
-    public record Directory(QueueData data, long zxid, int length, List<ClaimName> claims) {}
+    /** The directory of a queue, with the claims among its children. */
+    public record Directory(String path, QueueData data, Stat stat, List<ClaimName> claims) {
+        public String pathOf(ClaimName claim) {
+            return path + "/" + claim.text();
+        }
+    }
 
     public Znodes(Connection connection) {
         this.connection = connection;
@@ -138,16 +137,14 @@ public final class Znodes {
     }
 
     public CompletableFuture<Optional<Directory>> readDirectory(String path) {
-        return readTogether(List.of(Op.getData(path), Op.getChildren(path))).thenApply(results -> {
-            List<String> children =
-                    results.get(1) instanceof OpResult.GetChildrenResult listed ? listed.getChildren() : List.of();
-            return znode(results.get(0), path)
-                    .map(found -> new Directory(
-                            QueueData.of(found),
-                            found.stat().getCzxid(),
-                            children.size(),
-                            ClaimName.parseAll(children)));
-        });
+        return readTogether(List.of(Op.getData(path), Op.getChildren(path)))
+                .thenApply(results -> znode(results.get(0), path)
+                        .map(found -> new Directory(
+                                path, QueueData.of(found), found.stat(), ClaimName.parseAll(names(results.get(1))))));
+    }
+
+    private static List<String> names(OpResult result) {
+        return result instanceof OpResult.GetChildrenResult listed ? listed.getChildren() : List.of();
     }
 
     private CompletableFuture<List<OpResult>> readTogether(List<Op> ops) {

@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
@@ -27,9 +26,10 @@ import org.slf4j.Logger;
 public final class Claims {
     private static final Logger LOG = AsyncLogger.of(Claims.class);
 
+    final SessionBudget budget;
+    final PeerLeases peers;
+
     private final Client client;
-    private final SessionBudget budget;
-    private final PeerLeases peers;
     private final Map<String, OwnClaim> byId = new HashMap<>();
     private final Map<String, QueueDirectory> directories = new HashMap<>();
     private int leases;
@@ -68,8 +68,13 @@ public final class Claims {
         return byId.get(id);
     }
 
-    public Stream<String> ids() {
-        return byId.keySet().stream();
+    /** Wakes the claim that was revoked last. If that znode has gone, the namespace is being deleted, so this wakes all. */
+    public CompletableFuture<Void> wakeRevoked() {
+        return client.znodes()
+                .read(client.layout().revoked())
+                .thenAccept(last -> byId.keySet().stream()
+                        .filter(id -> last.isEmpty() || id.equals(last.get().text()))
+                        .forEach(id -> client.tellEngine(engine -> engine.wake(id))));
     }
 
     /** Tells whether a znode is one of this client's that has left its queue. */
@@ -89,7 +94,7 @@ public final class Claims {
 
     public CompletableFuture<Answer> claim(Claim claim, boolean queue) {
         QueueDirectory directory =
-                directories.computeIfAbsent(claim.name(), name -> new QueueDirectory(client, name, this, peers));
+                directories.computeIfAbsent(claim.name(), name -> new QueueDirectory(client, name, this));
         OwnClaim own = new OwnClaim(claim, queue, directory, client.leaseNanos());
         byId.put(claim.id(), own);
         CompletableFuture<Answer> answer = own.creation
@@ -97,7 +102,7 @@ public final class Claims {
                 .thenCompose(first -> withdrawIfRefused(own, first));
         own.firstAnswer = answer;
         answer.whenComplete((first, failure) -> own.firstAnswer = null);
-        directory.add(own, budget);
+        directory.add(own);
         return answer;
     }
 
@@ -113,7 +118,7 @@ public final class Claims {
         own.directory.waiters.advance();
         return own.directory
                 .delete(own, false)
-                .thenCompose(done -> new StaleDirectories(client, peers).clear(own.directory.path, own.made))
+                .thenCompose(done -> peers.clearIfUnused(own.directory.path, own.made))
                 .thenCompose(capacity -> {
                     boolean wanted = own.state != State.ENDED && !own.released;
                     forget(own);
@@ -183,20 +188,10 @@ public final class Claims {
                 .toList();
         // All leave first, so that none of them is granted the position of another.
         due.stream().filter(OwnClaim::isQueued).forEach(own -> own.directory.waiters.lose(own));
-        for (OwnClaim own : due) {
-            if (isOver(own, now)) {
-                end(own);
-            } else {
-                own.directory.waiters.advance();
-            }
-        }
+        due.stream().filter(own -> isOver(own, now)).forEach(this::end);
+        due.forEach(own -> own.directory.waiters.advance());
         // The engine's renewal may be too late, since it may have been scheduled before the waiter was first in line.
-        directories.values().stream()
-                .map(directory -> directory.waiters)
-                .filter(waiters -> waiters.isDue(now))
-                .toList()
-                .forEach(Waiters::advance);
-
+        List.copyOf(directories.values()).forEach(directory -> directory.waiters.advanceIfDue(now));
         peers.forgetOutdated();
     }
 

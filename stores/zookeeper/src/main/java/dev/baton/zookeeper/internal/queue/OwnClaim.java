@@ -57,9 +57,6 @@ final class OwnClaim {
     /** The id of the transaction that created the znode, which is also the claim's grant number. */
     long czxid;
 
-    /** Completes when it is known whether the claim is granted or must wait. */
-    @Nullable
-    CompletableFuture<Void> decision;
     /** Whether the engine was told that it waits. */
     boolean waited;
     /** The server's time at which it was granted after a wait, or 0. */
@@ -95,7 +92,7 @@ final class OwnClaim {
 
     /** Tells whether something waits for a request about this claim. */
     boolean isPending() {
-        return firstAnswer != null || decision != null || (removal != null && !removal.isDone());
+        return firstAnswer != null || directory.waiters.isUndecided(this) || (removal != null && !removal.isDone());
     }
 
     ClaimName node() {

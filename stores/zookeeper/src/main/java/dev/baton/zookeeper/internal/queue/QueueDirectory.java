@@ -55,19 +55,19 @@ final class QueueDirectory {
     /** Whether a creation is in flight that may have to be sent again. Later claims must not overtake it. */
     private boolean guessing;
 
-    QueueDirectory(Client client, String name, Claims all, PeerLeases peers) {
+    QueueDirectory(Client client, String name, Claims all) {
         this.client = client;
         this.all = all;
         this.path = client.layout().queue(name);
-        this.waiters = new Waiters(client, path, all::isBeingDeleted, peers);
+        this.waiters = new Waiters(client, path, all);
         this.exists = client.deferredDeletes().cancel(path);
     }
 
     /** Starts the claim's {@link OwnClaim#creation}. */
-    void add(OwnClaim own, SessionBudget budget) {
+    void add(OwnClaim own) {
         if (++claims > Layout.MAX_CLAIMS) {
             refuse(own, tooLong(own));
-        } else if (!budget.reserve(own)) {
+        } else if (!all.budget.reserve(own)) {
             refuse(own, SessionBudget.exhausted());
         } else {
 

@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.apache.zookeeper.Op;
 import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +66,7 @@ final class QueueView {
 
     private final Znodes znodes;
     private final Waiters waiters;
+    private final Predicate<ClaimName> isBeingDeleted;
     private final TreeMap<Long, Entry> entries = new TreeMap<>();
     private final Map<OwnClaim, Entry> ownEntries = new HashMap<>(2);
     private long directoryZxid;
@@ -82,10 +84,11 @@ final class QueueView {
 
     private long summedUpTo = NONE;
 
-    QueueView(Znodes znodes, String path, Waiters waiters) {
+    QueueView(Znodes znodes, String path, Waiters waiters, Predicate<ClaimName> isBeingDeleted) {
         this.znodes = znodes;
         this.path = path;
         this.waiters = waiters;
+        this.isBeingDeleted = isBeingDeleted;
     }
 
     boolean hasOwnClaims() {
@@ -298,13 +301,13 @@ final class QueueView {
         completeUpTo = last;
         entries.values().removeIf(entry -> entry.own == null && !entry.node.equals(positions.get(entry.position)));
         positions.forEach((position, node) -> {
-            if (position < completeUpTo && !waiters.isBeingDeleted.test(node)) {
+            if (position < completeUpTo && !isBeingDeleted.test(node)) {
                 entries.putIfAbsent(position, new Entry(node, position, null));
             }
         });
         forgetSum();
         capacity = directory.map(found -> found.data().capacity()).orElse(UNKNOWN);
-        directoryZxid = directory.map(Directory::zxid).orElse(0L);
-        length = directory.map(Directory::length).orElse(0);
+        directoryZxid = directory.map(found -> found.stat().getCzxid()).orElse(0L);
+        length = directory.map(found -> found.stat().getNumChildren()).orElse(0);
     }
 }

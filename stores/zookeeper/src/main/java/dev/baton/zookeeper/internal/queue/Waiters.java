@@ -4,15 +4,14 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.baton.spi.Answer;
 import dev.baton.zookeeper.internal.client.Client;
-import dev.baton.zookeeper.internal.format.ClaimName;
 import dev.baton.zookeeper.internal.queue.OwnClaim.State;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntConsumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,25 +25,23 @@ final class Waiters {
     private static final Duration FIRST_WAITERS_RECHECK = Duration.ofSeconds(3);
 
     final QueueView view;
-    /** Tells whether a znode is one of this client's that has left its queue. */
-    final Predicate<ClaimName> isBeingDeleted;
 
     private final Client client;
     private final Blockers blockers;
     private final TreeMap<Long, OwnClaim> waiting = new TreeMap<>();
-    /** The claims whose {@link OwnClaim#decision} may still be open. */
-    private List<OwnClaim> asking = new ArrayList<>();
+    /** The claims that the engine has asked about. Each future completes when it is known whether the claim must wait. */
+    private final Map<OwnClaim, CompletableFuture<Void>> undecided = new LinkedHashMap<>(2);
 
     private boolean advancing;
     private boolean changed;
     /** Whether the first waiter was known to be blocked after the last change. */
     private boolean blocked;
 
-    Waiters(Client client, String path, Predicate<ClaimName> isBeingDeleted, PeerLeases peers) {
+    Waiters(Client client, String path, Claims all) {
         this.client = client;
-        this.isBeingDeleted = isBeingDeleted;
-        this.view = new QueueView(client.znodes(), path, this);
-        this.blockers = new Blockers(client, view, peers, this);
+
+        this.view = new QueueView(client.znodes(), path, this, all::isBeingDeleted);
+        this.blockers = new Blockers(client, view, all.peers, this);
     }
 
     boolean isEmpty() {
@@ -61,7 +58,6 @@ final class Waiters {
 
     /** Takes a claim out of the queue. Its successors in this client need not wait until its znode is deleted. */
     void leave(OwnClaim own, State next) {
-
         boolean queued = own.isQueued();
         own.state = own.state == State.ENDED ? State.ENDED : next;
         if (queued) {
@@ -75,10 +71,10 @@ final class Waiters {
     /** Removes a claim whose znode or lease has gone, and tells the engine. */
     void lose(OwnClaim own) {
         leave(own, State.LOST);
-        client.monitor().outside(() -> client.context().listener().wake(own.claim.id()));
+        client.tellEngine(engine -> engine.wake(own.claim.id()));
     }
 
-    /** Tells how a claim stands, as soon as that is known. */
+    /** Returns the state of a claim, as soon as that is known. */
     CompletableFuture<Answer> ask(OwnClaim own, Duration trust) {
         if (own.state != State.WAITING || (own.queue && blocked && !isFirst(own))) {
             return completedFuture(answer(own, trust));
@@ -86,11 +82,9 @@ final class Waiters {
         if (own.waited && isFirst(own)) {
             blockers.forgetWhatWasRead();
         }
-        if (own.decision == null) {
-            own.decision = new CompletableFuture<>();
-            asking.add(own);
-        }
-        CompletableFuture<Answer> answer = own.decision.thenApply(decided -> answer(own, trust));
+        CompletableFuture<Answer> answer = undecided
+                .computeIfAbsent(own, first -> new CompletableFuture<>())
+                .thenApply(decided -> answer(own, trust));
         advance();
         return answer;
     }
@@ -118,9 +112,11 @@ final class Waiters {
         return new Answer.Waiting(trust, next ? FIRST_WAITERS_RECHECK : recheck, TERM, view.holder());
     }
 
-    /** Tells whether a lease that keeps the first waiter out may have run out. */
-    boolean isDue(long now) {
-        return !waiting.isEmpty() && blockers.isDue(now);
+    /** Checks the first waiter again if the lease of a claim that blocks it may have run out. */
+    void advanceIfDue(long now) {
+        if (!waiting.isEmpty() && blockers.isDue(now)) {
+            advance();
+        }
     }
 
     /** Grants the claims that fit, and watches what blocks the first of the others. Called after every change. */
@@ -136,7 +132,7 @@ final class Waiters {
                 blocked = false;
                 blocked = grantWhatFits();
                 if (blocked) {
-                    takeAsking().forEach(Waiters::decide);
+                    List.copyOf(undecided.keySet()).forEach(this::decide);
                 }
             }
         } finally {
@@ -181,8 +177,7 @@ final class Waiters {
     /** Tells the engine of a grant at once. It tells it again if a fresh count shows more waiters than the view knew. */
     private void announce(OwnClaim own) {
         int known = waitingBehind(own);
-        IntConsumer tell = count -> client.monitor()
-                .outside(() -> client.context().listener().granted(own.claim.id(), own.czxid, TERM, count));
+        IntConsumer tell = count -> client.tellEngine(engine -> engine.granted(own.claim.id(), own.czxid, TERM, count));
         tell.accept(known);
         if (own.claim.weight() == own.claim.capacity()) {
             view.count().thenRun(() -> {
@@ -209,50 +204,30 @@ final class Waiters {
         if (view.capacity != QueueView.UNKNOWN
                 && !waiting.isEmpty()
                 && !view.fits(waiting.firstEntry().getValue())) {
-            for (OwnClaim own : takeAsking()) {
-                if (own.queue) {
-                    decide(own);
-                } else if (own.decision != null) {
-                    asking.add(own);
-                }
-            }
+            undecided.keySet().stream().filter(own -> own.queue).toList().forEach(this::decide);
         }
     }
 
-    /** Goes on after a read. If it has failed, so do the open questions, and the next renewal tries again. */
+    /** Goes on after a read. If it has failed, so do the undecided calls, and the next renewal tries again. */
     void afterRead(@Nullable Throwable failure) {
         if (failure == null) {
             advance();
             return;
         }
         blocked = false;
-        for (OwnClaim own : takeAsking()) {
-            CompletableFuture<Void> decision = takeDecision(own);
-            if (decision != null) {
-                decision.completeExceptionally(failure);
-            }
-        }
+        List<CompletableFuture<Void>> failed = List.copyOf(undecided.values());
+        undecided.clear();
+        failed.forEach(decision -> decision.completeExceptionally(failure));
     }
 
-    private List<OwnClaim> takeAsking() {
-        if (asking.isEmpty()) {
-            return List.of();
-        }
-        List<OwnClaim> taken = asking;
-        asking = new ArrayList<>();
-        return taken;
+    boolean isUndecided(OwnClaim own) {
+        return undecided.containsKey(own);
     }
 
-    private static void decide(OwnClaim own) {
-        CompletableFuture<Void> decision = takeDecision(own);
+    private void decide(OwnClaim own) {
+        CompletableFuture<Void> decision = undecided.remove(own);
         if (decision != null) {
             decision.complete(null);
         }
-    }
-
-    private static @Nullable CompletableFuture<Void> takeDecision(OwnClaim own) {
-        CompletableFuture<Void> decision = own.decision;
-        own.decision = null;
-        return decision;
     }
 }
