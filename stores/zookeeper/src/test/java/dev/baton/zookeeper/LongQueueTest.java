@@ -7,6 +7,8 @@ import dev.baton.spi.Answer;
 import dev.baton.spi.Claim;
 import dev.baton.zookeeper.internal.format.HeadHint;
 import dev.baton.zookeeper.internal.format.Znode;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -44,6 +46,21 @@ class LongQueueTest extends OnEmbeddedServer {
 
         assertThat(waiter.renew(last)).isInstanceOf(Answer.Waiting.class);
         assertThat(reads).hasValueLessThan(30);
+    }
+
+    @Test
+    void theLaterWaitersOfAClientAreRenewedWithWhatIsLeftOfTheLastWrite() {
+        TestStore client = open();
+        List<Claim> claims = claim(client, 50, () -> client.exclusive("x"));
+        Duration whole = ((Answer.Waiting) client.renew(claims.get(1))).trust();
+        long zxid = server.getZxid();
+
+        List<Duration> trusts = claims.subList(2, 50).stream()
+                .map(claim -> ((Answer.Waiting) client.renew(claim)).trust())
+                .toList();
+
+        assertThat(server.getZxid() - zxid).isLessThan(10);
+        assertThat(Collections.min(trusts)).isPositive().isLessThan(whole);
     }
 
     @Test

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.apache.zookeeper.WatchedEvent;
 import org.apache.zookeeper.Watcher;
 
@@ -25,6 +26,8 @@ import org.apache.zookeeper.Watcher;
 final class Blockers implements Watcher {
     /** A queue of up to this length is verified by reading its claims. In a longer one, releases write a {@link HeadHint}. */
     static final int MIN_READS = 8;
+    /** A notification is only a hint, so the first waiter reads its blockers again at least this often. */
+    private static final long MAX_RECHECK = TimeUnit.SECONDS.toNanos(3);
 
     private final Client client;
     private final QueueView view;
@@ -78,13 +81,13 @@ final class Blockers implements Watcher {
         return confirmed && unchecked.isEmpty();
     }
 
-    /** Returns how soon a blocker's lease may run out. No watch reports that. */
+    /** Returns when to look again, which is at the latest when a blocker's lease may run out. No watch reports that. */
     Duration recheck() {
         long least = client.leaseNanos() / 100;
-        return Duration.ofNanos(Math.max(least, leasesLastUntil - System.nanoTime()));
+        return Duration.ofNanos(Math.min(MAX_RECHECK, Math.max(least, leasesLastUntil - System.nanoTime())));
     }
 
-    /** Tells whether that time has come, and no check is under way. */
+    /** Tells whether a blocker's lease may have run out, and no check is under way. */
     boolean isDue(long now) {
         return !checkingLeases && now - leasesLastUntil >= 0;
     }

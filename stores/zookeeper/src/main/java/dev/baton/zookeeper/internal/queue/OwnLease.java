@@ -17,6 +17,7 @@ import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.Op;
 import org.apache.zookeeper.OpResult;
 import org.apache.zookeeper.data.Stat;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ephemeral znode that keeps all claims of this client alive. Each write extends it. If it is not written for the
@@ -37,6 +38,7 @@ public final class OwnLease {
     private final int session;
 
     private boolean ended;
+    private @Nullable Extension latest;
 
     /**
      * A committed write.
@@ -93,6 +95,15 @@ public final class OwnLease {
         return ended || session != client.connection().session();
     }
 
+    /** Returns the latest write if most of its trust is left, and otherwise null. */
+    @Nullable
+    Extension recentExtension() {
+        return latest != null
+                        && System.nanoTime() - latest.sent() < latest.trust().toNanos() / 8
+                ? latest
+                : null;
+    }
+
     /** Extends the lease and applies the operations, all or nothing. */
     CompletableFuture<Extension> write(List<Op> ops) {
         List<Op> all = new ArrayList<>(ops);
@@ -108,7 +119,8 @@ public final class OwnLease {
                                 "This ensemble has had over two million elections, so its transaction ids are too large for tokens. Move the locks to a new ensemble.");
                     }
                     client.clock().observe(stat);
-                    return new Extension(sent, trustFrom(sent), stat.getMzxid(), results);
+                    latest = new Extension(sent, trustFrom(sent), stat.getMzxid(), results);
+                    return latest;
                 });
     }
 

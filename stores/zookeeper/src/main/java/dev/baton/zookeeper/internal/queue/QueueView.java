@@ -34,7 +34,7 @@ final class QueueView {
     static final int UNKNOWN = 0;
 
     /** Work that is only an optimization or a hint looks at no more claims than this. */
-    private static final int SHORT = 64;
+    static final int SHORT = 64;
 
     private static final long NONE = Long.MIN_VALUE;
 

@@ -6,6 +6,7 @@ import dev.baton.spi.Answer;
 import dev.baton.zookeeper.internal.client.Client;
 import dev.baton.zookeeper.internal.queue.OwnClaim.State;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class Waiters {
     /** Grants are decided in this process, so a notification cannot come from an outdated server. */
     private static final String TERM = "zookeeper";
-    /** A notification is only a hint, so the first waiter reads its blockers again whenever it is renewed. */
-    private static final Duration FIRST_WAITERS_RECHECK = Duration.ofSeconds(3);
 
     final QueueView view;
 
@@ -89,6 +88,16 @@ final class Waiters {
         return answer;
     }
 
+    /** Tells whether this client's first waiters leave no room for the claim, so that no news from the server can grant it. */
+    boolean isBehindOwnWaiters(OwnClaim own) {
+        long room = (long) own.claim.capacity() - own.claim.weight();
+        Iterator<OwnClaim> ahead = waiting.headMap(own.position()).values().iterator();
+        for (int seen = 0; room >= 0 && seen < QueueView.SHORT && ahead.hasNext(); seen++) {
+            room -= ahead.next().claim.weight();
+        }
+        return own.state == State.WAITING && room < 0;
+    }
+
     private boolean isFirst(OwnClaim own) {
         return own.position() == waiting.firstKey();
     }
@@ -107,9 +116,8 @@ final class Waiters {
             return new Answer.Busy(Duration.ZERO, view.holder());
         }
         own.waited = true;
-        Duration recheck = blockers.recheck();
-        boolean next = isFirst(own) && recheck.compareTo(FIRST_WAITERS_RECHECK) > 0;
-        return new Answer.Waiting(trust, next ? FIRST_WAITERS_RECHECK : recheck, TERM, view.holder());
+        return new Answer.Waiting(
+                trust, isFirst(own) ? blockers.recheck() : client.context().lease(), TERM, view.holder());
     }
 
     /** Checks the first waiter again if the lease of a claim that blocks it may have run out. */
