@@ -15,7 +15,7 @@ public final class JdbcStores {
      * Returns a store in the database behind {@code dataSource}, which Baton leaves open.
      *
      * <p>Each client keeps one connection for as long as it is open, so that a full pool cannot stop renewals. On
-     * PostgreSQL it takes a second one while it has waiters. It uses them on its own threads and never in a caller's
+     * PostgreSQL it takes a second one while it waits in a slow queue. It uses them on its own threads and never in a caller's
      * transaction, and it gives them back with the settings that they had.
      */
     public static StoreFactory of(DataSource dataSource) {

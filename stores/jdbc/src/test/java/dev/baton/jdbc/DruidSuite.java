@@ -17,17 +17,17 @@ import java.util.concurrent.CompletableFuture;
 /** Baton works through Druid's pool and its filters. The databases that have it can also skip locked rows. */
 interface DruidSuite extends Sandboxed.Source {
 
-    private static DruidDataSource druid(Sandbox db) throws SQLException {
+    private static DruidDataSource druid(Sandbox db, String filters) throws SQLException {
         DruidDataSource pool = db.closeLater(new DruidDataSource());
         pool.setUrl(db.url);
-        pool.setFilters("stat,wall");
+        pool.setFilters(filters);
         pool.setTestWhileIdle(false);
         return pool;
     }
 
     @Sandboxed
     default void locksWorkThroughTheWallFilter(Sandbox db) throws SQLException {
-        DruidDataSource pool = druid(db);
+        DruidDataSource pool = druid(db, "stat,wall");
 
         ServerSuite.assertClientsTakeTurns(db, () -> db.builder().store(JdbcStores.of(pool)));
 
@@ -36,7 +36,7 @@ interface DruidSuite extends Sandboxed.Source {
 
     @Sandboxed
     default void aPoolThatTakesBackAbandonedConnectionsNeverGetsBatons(Sandbox db) throws Exception {
-        DruidDataSource pool = druid(db);
+        DruidDataSource pool = druid(db, "stat");
         pool.setRemoveAbandoned(true);
         Baton baton = db.connect(db.builder().store(JdbcStores.of(pool)));
         baton.lock("name").lock();

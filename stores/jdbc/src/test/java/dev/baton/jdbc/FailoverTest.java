@@ -4,6 +4,7 @@ import static dev.baton.jdbc.Sandbox.LONG_LEASE;
 import static dev.baton.jdbc.Waits.eventually;
 import static dev.baton.jdbc.Waits.join;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.baton.spi.Answer;
@@ -105,7 +106,7 @@ class FailoverTest {
             Bare client = new Bare(db, JdbcStores.of(pool), LONG_LEASE);
             eventually(() ->
                     assertThat(pool.getHikariPoolMXBean().getTotalConnections()).isEqualTo(10));
-            assertThat(((Answer.Granted) client.attempt("name")).trust()).isEqualTo(Duration.ofSeconds(10));
+            Answer.Granted before = (Answer.Granted) client.attempt("name");
             Bare byUrl = new Bare(db, LONG_LEASE);
 
             ((MySqlServer) pair.primary()).setReadOnly(true);
@@ -115,6 +116,23 @@ class FailoverTest {
             assertThat(byUrl.attempt("other")).isInstanceOf(Answer.Paused.class);
             assertThat(join(client.store.status()).location())
                     .contains(":" + pair.primary().port());
+            assertThat(before.trust()).isEqualTo(Duration.ofSeconds(10));
+        }
+    }
+
+    @Test
+    void aClientReturnsToAPrimaryThatWasReadOnlyForAWhile() throws SQLException {
+        ReplicatedSql pair = ReplicatedSql.startMariaDb();
+        try (Sandbox db = Sandbox.on(pair)) {
+            Bare client = new Bare(db, LONG_LEASE);
+            MySqlServer primary = (MySqlServer) pair.primary();
+
+            primary.setReadOnly(true);
+            assertThatThrownBy(() -> client.attempt("name")).hasMessageContaining("read-only");
+            primary.setReadOnly(false);
+
+            assertThat(client.attempt("name")).isInstanceOf(Answer.Granted.class);
+            assertThat(join(client.store.status()).location()).contains(":" + primary.port());
         }
     }
 

@@ -147,4 +147,14 @@ interface LongQueueSuite extends Sandboxed.Source {
         client.release(last);
         assertThat(client.renew(writer)).isInstanceOf(Answer.Granted.class);
     }
+
+    @Sandboxed
+    default void aWaiterWhoseClaimHasVanishedIsTold(Sandbox db) throws SQLException {
+        Bare client = new Bare(db, LONG_LEASE);
+        Claim waiter = client.queue(2, "name", LOCK_CAPACITY).get(1);
+
+        db.execute("DELETE FROM baton_claim WHERE id = '" + waiter.id() + "'");
+
+        eventually(() -> assertThat(client.woken).containsExactly(waiter.id()));
+    }
 }

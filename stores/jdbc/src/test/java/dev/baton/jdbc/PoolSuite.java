@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import javax.sql.DataSource;
 
 /** Baton shares the application's data source without getting in its way. */
@@ -159,5 +160,17 @@ interface PoolSuite extends Sandboxed.Source {
         eventually(() -> assertThat(client.store.claim(client.exclusive("name"), false))
                 .succeedsWithin(LONGEST_WAIT)
                 .isInstanceOf(Answer.Granted.class));
+    }
+
+    /** An interrupted thread can neither sleep nor wait for a connection. */
+    @Sandboxed
+    default void theStoresThreadDoesNotStayInterrupted(Sandbox db) {
+        AtomicReference<Thread> worker = new AtomicReference<>();
+        Bare client = new Bare(db, JdbcStores.of(Tap.on(db, sql -> worker.set(Thread.currentThread()))), LONG_LEASE);
+
+        worker.get().interrupt();
+
+        eventually(() -> assertThat(worker.get().isInterrupted()).isFalse());
+        assertThat(client.attempt("name")).isInstanceOf(Answer.Granted.class);
     }
 }

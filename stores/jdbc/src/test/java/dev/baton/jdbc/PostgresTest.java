@@ -18,10 +18,13 @@ import dev.baton.spi.Answer;
 import dev.baton.spi.Claim;
 import dev.baton.testservers.sql.PgBouncer;
 import dev.baton.testservers.sql.PostgresServer;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -45,7 +48,10 @@ class PostgresTest implements ServerSuite, DruidSuite {
         Bare waiter = new Bare(db, LONG_LEASE);
         AtomicInteger names = new AtomicInteger();
 
-        // Until the second connection is up, the news comes by polling.
+        holder.claim(holder.exclusive("slow"));
+        waiter.claim(waiter.exclusive("slow"));
+
+        // The slow queue makes the waiter listen. Until that second connection is up, the news comes by polling.
         eventually(() -> {
             Claim held = holder.exclusive("name" + names.incrementAndGet());
             holder.claim(held);
@@ -136,6 +142,31 @@ class PostgresTest implements ServerSuite, DruidSuite {
         assertThat(other.store.claim(other.shared("name"), true))
                 .succeedsWithin(lease)
                 .isInstanceOf(Answer.Granted.class);
+    }
+
+    /** Clients that wait for the row itself are all woken by each commit, and search for frozen clients at great cost. */
+    @Sandboxed
+    void clientsThatWaitForABucketFormAQueueAndSeldomSearchForFrozenOnes(Sandbox db) throws SQLException {
+        List<String> statements = new CopyOnWriteArrayList<>();
+        List<Bare> clients =
+                List.of(new Bare(db, JdbcStores.of(Tap.on(db, statements::add)), LONG_LEASE), new Bare(db, LONG_LEASE));
+        Connection blocker = db.open();
+        blocker.setAutoCommit(false);
+        Sandbox.execute(blocker, "UPDATE baton_bucket SET last_place = last_place + 1");
+
+        List<CompletableFuture<Answer>> answers = clients.stream()
+                .map(client -> client.store.claim(client.shared("name"), true))
+                .toList();
+
+        eventually(() -> assertThat(db.number("SELECT COUNT(*) FROM pg_locks WHERE locktype = 'advisory'"
+                        + " AND classid = 'baton_bucket'::regclass AND NOT granted"))
+                .isOne());
+        eventually(() -> assertThat(statements).anyMatch(sql -> sql.contains("pg_terminate_backend")));
+        assertThat(statements.stream().takeWhile(sql -> !sql.contains("pg_terminate_backend")))
+                .filteredOn(sql -> sql.contains("pg_advisory_xact_lock(tableoid"))
+                .hasSizeGreaterThan(2);
+        blocker.commit();
+        assertThat(Waits.joinAll(answers)).hasOnlyElementsOfType(Answer.Granted.class);
     }
 
     @Sandboxed

@@ -2,7 +2,6 @@ package dev.baton.jdbc.internal;
 
 import dev.baton.StoreUnavailableException;
 import dev.baton.inspect.Finding;
-import dev.baton.jdbc.internal.cell.CellSweeper;
 import dev.baton.jdbc.internal.cell.CellWatches;
 import dev.baton.jdbc.internal.cell.JdbcCells;
 import dev.baton.jdbc.internal.connection.BackgroundTask;
@@ -13,7 +12,6 @@ import dev.baton.jdbc.internal.connection.Failures;
 import dev.baton.jdbc.internal.connection.Session;
 import dev.baton.jdbc.internal.connection.Worker;
 import dev.baton.jdbc.internal.queue.ClaimListing;
-import dev.baton.jdbc.internal.queue.ClaimSweeper;
 import dev.baton.jdbc.internal.queue.GrantPoller;
 import dev.baton.jdbc.internal.queue.NotificationListener;
 import dev.baton.jdbc.internal.queue.Operation;
@@ -78,11 +76,7 @@ public final class JdbcStore implements Store {
                 Duration.ofMillis(Math.min(10_000, context.lease().toMillis() / 2));
         tasks = context.lookOnly()
                 ? List.of(watches)
-                : List.of(
-                        poller,
-                        watches,
-                        new ClaimSweeper(database, guard, queues, context.clientId(), sweepInterval),
-                        new CellSweeper(database, sweepInterval));
+                : List.of(poller, watches, new Sweeper(database, guard, queues, context.clientId(), sweepInterval));
     }
 
     /** Connects, sets the tables up, and waits for the end of any pause. */

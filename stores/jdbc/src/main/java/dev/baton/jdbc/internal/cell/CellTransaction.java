@@ -76,12 +76,8 @@ final class CellTransaction {
         if (value != null) {
             // Watchers compare this time, so it must change even within one tick of the clock.
             long writtenAt = Math.max(now, old == null ? 0 : old.writtenAt() + 1);
-            rows.put(
-                    key,
-                    new Row(
-                            value,
-                            writtenAt,
-                            keep == null ? Long.MAX_VALUE : now + TimeUnit.MICROSECONDS.convert(keep)));
+            long keepMicros = keep == null ? Long.MAX_VALUE : TimeUnit.MICROSECONDS.convert(keep);
+            rows.put(key, new Row(value, writtenAt, now + Math.min(keepMicros, Long.MAX_VALUE - now)));
         }
     }
 

@@ -51,9 +51,12 @@ public record JdbcUrl(String kind, String rest) {
         return Objects.requireNonNull(DRIVERS.get(kind));
     }
 
+    /** Returns the hosts among which a primary can be looked for. H2 and SQLite have no replicas. */
     List<String> hosts() {
         Matcher hosts = HOSTS.matcher(rest);
-        return hosts.find() ? List.of(hosts.group(1).split(",", -1)) : List.of();
+        return hosts.find() && !kind.equals("h2") && !kind.equals("sqlite")
+                ? List.of(hosts.group(1).split(",", -1))
+                : List.of();
     }
 
     /**
@@ -63,8 +66,11 @@ public record JdbcUrl(String kind, String rest) {
     JdbcUrl withFirstHostLast() {
         List<String> rotated = new ArrayList<>(hosts());
         Collections.rotate(rotated, -1);
-        Matcher hosts = HOSTS.matcher(rest);
-        return hosts.find() ? new JdbcUrl(kind, "//" + String.join(",", rotated) + rest.substring(hosts.end(1))) : this;
+        return rotated.size() < 2
+                ? this
+                : new JdbcUrl(
+                        kind,
+                        HOSTS.matcher(rest).replaceFirst(Matcher.quoteReplacement("//" + String.join(",", rotated))));
     }
 
     /** Leaves out the rest, which may hold a password. */

@@ -9,6 +9,7 @@ import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
@@ -31,38 +32,21 @@ public final class UrlConnections implements ConnectionSource {
 
     @Override
     public Connection connect() throws SQLException {
-        long millis = timeoutSeconds * 1000;
         return switch (url.kind()) {
-            case "postgresql" ->
-                open(url.rest(), Map.of("connectTimeout", timeoutSeconds, "socketTimeout", timeoutSeconds));
             case "h2" -> openH2();
             case "sqlite" -> open(sqliteTarget(), Map.of());
+            case "postgresql" -> openServer(timeoutSeconds, Map.of());
             // The server limits the prepared statements of all its sessions together, so the cache is small.
             case "mariadb" ->
-                open(
-                        url.rest(),
-                        Map.of(
-                                "connectTimeout",
-                                millis,
-                                "socketTimeout",
-                                millis,
-                                "useServerPrepStmts",
-                                true,
-                                "prepStmtCacheSize",
-                                32));
-            default ->
-                open(
-                        url.rest(),
-                        Map.of(
-                                "connectTimeout",
-                                millis,
-                                "socketTimeout",
-                                millis,
-                                "allowMultiQueries",
-                                true,
-                                "failOverReadOnly",
-                                false));
+                openServer(timeoutSeconds * 1000, Map.of("useServerPrepStmts", true, "prepStmtCacheSize", 32));
+            default -> openServer(timeoutSeconds * 1000, Map.of("allowMultiQueries", true, "failOverReadOnly", false));
         };
+    }
+
+    private Connection openServer(long timeout, Map<String, Object> options) throws SQLException {
+        Map<String, Object> defaults = new HashMap<>(options);
+        defaults.putAll(Map.of("connectTimeout", timeout, "socketTimeout", timeout));
+        return open(url.rest(), defaults);
     }
 
     /** Most drivers prefer the first host that answers, whatever its role. */

@@ -103,6 +103,7 @@ public final class Worker implements AutoCloseable {
     private void loop() {
         while (!closed) {
             try {
+                Thread.interrupted(); // An interrupt from elsewhere would otherwise end every later wait at once.
                 runBatch();
                 long untilDue = runTasks();
                 if (System.nanoTime() - lastBatch >= IDLE_NANOS) {
@@ -139,6 +140,20 @@ public final class Worker implements AutoCloseable {
             requests.putBack(group.get(0).runWith(group));
         }
         lastBatch = System.nanoTime();
+        letCallersCatchUp(MAX_BATCH - room[0]);
+    }
+
+    /**
+     * The callers that a batch has woken often come back at once, and one transaction for all of them costs far less than
+     * several. So on a busy machine this gives them the processor first. With a processor to spare, it takes no time.
+     */
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
+    private void letCallersCatchUp(int woken) {
+        int waiting = -1;
+        while (woken > 2 && waiting < requests.size() && requests.size() < woken) {
+            waiting = requests.size();
+            Thread.yield();
+        }
     }
 
     /** Returns the nanoseconds until the next task is due. */

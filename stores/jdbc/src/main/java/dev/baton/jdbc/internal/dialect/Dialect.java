@@ -6,6 +6,7 @@ import dev.baton.jdbc.internal.sql.SqlConnection;
 import dev.baton.spi.StoreContext;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
 
 /**
@@ -13,6 +14,7 @@ import java.util.List;
  * Baton needs, and refuses a database on which locks would not be safe. The defaults are the most common form.
  */
 public abstract class Dialect {
+    static final Sql COMMIT = Sql.of("COMMIT");
     static final Finding DURABLE = Finding.ok("durability", "claims are flushed to disk before they are granted");
 
     final SqlConnection connection;
@@ -92,7 +94,7 @@ public abstract class Dialect {
 
     /** Returns the statements that commit. If it is not {@code durable}, a crash may undo the commit. */
     public List<Sql> commit(boolean durable) {
-        return List.of(Sql.of("COMMIT"));
+        return List.of(COMMIT);
     }
 
     /** Returns statements to run outside a transaction, with any settings that the session cannot keep by itself. */
@@ -108,6 +110,11 @@ public abstract class Dialect {
     /** Tells whether a claim's commit must be durable. It need not be if every crash starts a pause. */
     public boolean flushesClaims() {
         return true;
+    }
+
+    /** Returns what must precede a wait for these buckets, so that many clients can wait cheaply and in order. */
+    public List<Sql> queueForBuckets(Collection<Integer> buckets) {
+        return List.of();
     }
 
     /** Tells whether the server knows {@code FOR UPDATE SKIP LOCKED}. */

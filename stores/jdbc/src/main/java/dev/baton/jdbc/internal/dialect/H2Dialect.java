@@ -91,7 +91,7 @@ final class H2Dialect extends Dialect {
 
     @Override
     public List<Sql> commit(boolean durable) {
-        return durable && writesLate ? List.of(Sql.of("COMMIT"), Sql.of("CHECKPOINT")) : super.commit(durable);
+        return durable && writesLate ? List.of(COMMIT, Sql.of("CHECKPOINT")) : super.commit(durable);
     }
 
     /** Only an administrator sees other sessions, so this does nothing for any other user. */

@@ -1,6 +1,7 @@
 package dev.baton.jdbc.internal.dialect;
 
 import dev.baton.inspect.Finding;
+import dev.baton.jdbc.internal.sql.Fault;
 import dev.baton.jdbc.internal.sql.Sql;
 import dev.baton.jdbc.internal.sql.SqlConnection;
 import dev.baton.spi.StoreContext;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** MySQL and MariaDB. */
 final class MySqlDialect extends Dialect {
+    private static final Sql START = Sql.of("START TRANSACTION");
     private static final int MAX_PREPARED_LENGTH = 600;
     private static final Map<String, String> NO_LIMITS =
             Map.of("sql_select_limit", "18446744073709551615", "sql_big_selects", "1");
@@ -66,10 +68,11 @@ final class MySqlDialect extends Dialect {
         switchesHosts = catalog.url().matches("jdbc:mysql[^/]*//[^/]*,.*");
         packing = findPacking();
         if (packing == Packing.COMPOUND) {
-            // A large batch seldom has the same text twice. Preparing it on the server would push out the small ones.
-            connection.prepareWith(text -> connection
-                    .jdbc()
-                    .prepareStatement(text.length() > MAX_PREPARED_LENGTH ? "/*client prepare*/" + text : text));
+            // The writes of a large batch seldom have the same text twice, and would push the others out of the cache.
+            connection.prepareWith(text -> {
+                boolean isRare = text.length() > MAX_PREPARED_LENGTH && !text.contains("SELECT");
+                return connection.jdbc().prepareStatement(isRare ? "/*client prepare*/" + text : text);
+            });
         }
     }
 
@@ -88,7 +91,7 @@ final class MySqlDialect extends Dialect {
 
     /** A filter such as Druid's wall may refuse both forms. */
     private Packing findPacking() throws SQLException {
-        List<Sql> probe = List.of(Sql.of("START TRANSACTION"), Sql.of("COMMIT"));
+        List<Sql> probe = List.of(START, COMMIT);
         if (catalog.isMariaDb() && connection.accepts(compound(probe))) {
             return Packing.COMPOUND;
         }
@@ -132,14 +135,14 @@ final class MySqlDialect extends Dialect {
     /** MySQL can only time out a whole session. So that timeout is short while transactions run, and usual otherwise. */
     @Override
     public List<Sql> begin() throws SQLException {
-        if (usualWaitTimeout != null && !waitTimeoutIsShort) {
-            waitTimeoutIsShort = true;
-            connection.execute(Sql.of("SET @@SESSION.wait_timeout = 1"));
-        }
         if (switchesHosts) {
             connection.jdbc().setAutoCommit(false);
         }
-        return List.of(Sql.of("START TRANSACTION"));
+        if (usualWaitTimeout == null || waitTimeoutIsShort) {
+            return List.of(START);
+        }
+        waitTimeoutIsShort = true;
+        return List.of(Sql.of("SET @@SESSION.wait_timeout = 1"), START);
     }
 
     @Override
@@ -164,8 +167,8 @@ final class MySqlDialect extends Dialect {
     }
 
     /**
-     * Takes two statements, which commit one by one. The second checks that the bucket has not changed since the first.
-     * A connection that can pack statements does not use this, since a transaction is as short and flushes only once.
+     * The insert checks that the bucket has not changed since this client raised it. So the two statements may commit one
+     * by one, where the connection cannot pack them.
      */
     @Override
     public boolean insertIf(Sql insert, Sql condition, int bucket, long place) throws SQLException {
@@ -175,9 +178,22 @@ final class MySqlDialect extends Dialect {
                 bucket,
                 place);
         Sql insertClaim = insert.plus(" FROM baton_bucket WHERE id = ? AND last_place = ? AND ", bucket, place)
-                .plus(condition)
-                .plus(" FOR UPDATE");
-        return packing == Packing.NONE && connection.execute(raiseBucket) == 1 && connection.execute(insertClaim) == 1;
+                .plus(condition);
+        if (packing == Packing.NONE) {
+            return connection.execute(raiseBucket) == 1 && connection.execute(insertClaim.plus(" FOR UPDATE")) == 1;
+        }
+        boolean[] inserted = {false};
+        Sql check = Sql.of("SELECT ROW_COUNT()").reading(row -> inserted[0] = row.getInt(1) == 1);
+        List<Sql> all = List.of(START, raiseBucket, insertClaim.plus(" AND ROW_COUNT() = 1"), check, COMMIT);
+        try {
+            connection.execute(pack(all).get(0));
+        } catch (SQLException e) {
+            if (!Fault.brokeConnection(e)) {
+                connection.execute(Sql.of("ROLLBACK"));
+            }
+            throw e;
+        }
+        return inserted[0];
     }
 
     /** The subquery must not be {@code EXISTS (... FOR UPDATE)}, because MySQL 9.6 then deletes the bucket too. */

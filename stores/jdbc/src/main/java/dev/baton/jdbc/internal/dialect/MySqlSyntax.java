@@ -1,6 +1,10 @@
 package dev.baton.jdbc.internal.dialect;
 
+import dev.baton.jdbc.internal.sql.Sql;
 import dev.baton.jdbc.internal.sql.Table;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 
 /** The SQL of MySQL and MariaDB. */
 final class MySqlSyntax extends Syntax {
@@ -26,6 +30,16 @@ final class MySqlSyntax extends Syntax {
     @Override
     public String indexHint(String index) {
         return " FORCE INDEX (" + index + ")";
+    }
+
+    /** Repeats a value until the length is a power of two, so that a few prepared statements serve all batches. */
+    @Override
+    public Sql in(String column, Collection<?> values) {
+        List<Object> padded = new ArrayList<>(values);
+        while (Integer.bitCount(padded.size()) > 1) {
+            padded.add(padded.get(0));
+        }
+        return super.in(column, padded);
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.baton.jdbc.internal.sql.SqlConnection;
 import dev.baton.spi.StoreContext;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
 import org.postgresql.PGConnection;
 import org.postgresql.PGStatement;
@@ -28,15 +29,20 @@ final class PostgresDialect extends Dialect {
 
     private static final String NO_FLUSH = "set_config('synchronous_commit', 'off', true)";
 
+    /** The search for a frozen client is costly. If all in a long queue searched at each timeout, it would never clear. */
+    private static final int TIMEOUTS_PER_SEARCH = 8;
+
     private final String product;
     /** Is true if a filter, such as Druid's wall, lets only single and ordinary statements pass. */
     private final boolean filtered;
     /** Is true if a pooler may run each transaction on another server connection. */
     private final boolean pooled;
 
+    private final boolean hasAdvisoryLocks;
     private final Sql settings;
     private final PostgresCatalog catalog;
     private boolean claimsAreLogged = true;
+    private int lockTimeouts;
 
     PostgresDialect(SqlConnection connection, StoreContext context) throws SQLException {
         super(connection, "postgresql", new PostgresSyntax());
@@ -59,8 +65,10 @@ final class PostgresDialect extends Dialect {
             });
         }
         filtered = !connection.accepts(BEGIN.plus("; COMMIT"));
-        // The idle timeout ends a client that freezes in a transaction. The lock timeout replaces any statement
-        // timeout.
+        hasAdvisoryLocks = !filtered
+                && connection.accepts(
+                        Sql.of("SELECT pg_try_advisory_xact_lock(0, 0)").ignoringRows());
+        // The idle timeout ends a client that freezes in a transaction. The lock timeout replaces statement timeouts.
         settings = Sql.of("SELECT set_config('idle_in_transaction_session_timeout', '"
                         + Math.min(1000, context.lease().toMillis() / 2) + "', true), set_config('lock_timeout', '"
                         + lockWaitMillis(context) + "', true), set_config('statement_timeout', '0', true), "
@@ -121,7 +129,7 @@ final class PostgresDialect extends Dialect {
 
     @Override
     public List<Sql> commit(boolean durable) {
-        return List.of(Sql.of("SELECT " + (durable ? FLUSH : NO_FLUSH)).ignoringRows(), Sql.of("COMMIT"));
+        return List.of(Sql.of("SELECT " + (durable ? FLUSH : NO_FLUSH)).ignoringRows(), COMMIT);
     }
 
     /** Statements that are sent together share one implicit transaction, and so share its settings. */
@@ -141,6 +149,13 @@ final class PostgresDialect extends Dialect {
         return claimsAreLogged;
     }
 
+    /** PostgreSQL wakes all who wait for a row each time that it is updated. An advisory lock wakes only the next. */
+    @Override
+    public List<Sql> queueForBuckets(Collection<Integer> buckets) {
+        Sql lock = Sql.of("SELECT pg_advisory_xact_lock(tableoid::int, id) FROM baton_bucket WHERE ");
+        return hasAdvisoryLocks ? List.of(lock.plus(syntax().in("id", buckets)).ignoringRows()) : List.of();
+    }
+
     @Override
     public boolean canSkipLocked() {
         return true;
@@ -149,11 +164,16 @@ final class PostgresDialect extends Dialect {
     /** The idle timeout does not cover a client that froze halfway through a request or a reply. */
     @Override
     public void evictFrozenClients() throws SQLException {
+        if (++lockTimeouts % TIMEOUTS_PER_SEARCH != 0) {
+            return;
+        }
+        String buckets = connection.qualify("baton_bucket");
         connection.texts("""
                 SELECT pg_terminate_backend(pid) FROM pg_stat_activity
                 WHERE datname = ? AND usename = session_user AND state = 'active'
                   AND wait_event_type = 'Client' AND query_start < clock_timestamp() - interval '500 ms'
-                  AND pid IN (SELECT pid FROM pg_locks WHERE relation = to_regclass(?) AND mode = 'RowShareLock')""", connection.jdbc().getCatalog(), connection.qualify("baton_bucket"));
+                  AND pid IN (SELECT pid FROM pg_locks WHERE relation = to_regclass(?) AND mode = 'RowShareLock'
+                              OR locktype = 'advisory' AND classid = to_regclass(?) AND objsubid = 2)""", connection.jdbc().getCatalog(), buckets, buckets);
     }
 
     /** The statement has one snapshot. If the bucket changes after it, the comparison with the subquery fails. */

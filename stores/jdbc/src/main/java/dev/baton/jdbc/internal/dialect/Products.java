@@ -1,9 +1,9 @@
 package dev.baton.jdbc.internal.dialect;
 
 import dev.baton.StoreSetupException;
+import dev.baton.jdbc.internal.sql.Sql;
 import dev.baton.support.Names;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -13,31 +13,14 @@ import java.util.regex.Pattern;
 /** Refuses the products and versions on which Baton has not been tested. */
 final class Products {
     /** These speak the protocol of PostgreSQL or MySQL, but have their own row locks, clocks or routing. */
-    private static final Map<String, String> LOOKALIKES = new LinkedHashMap<>();
+    private static final List<String> LOOKALIKES =
+            List.of(("CockroachDB Greenplum Redshift openGauss GaussDB Materialize"
+                            + " CrateDB TiDB OceanBase Vitess SingleStore StarRocks Doris Dolt ShardingSphere Mycat")
+                    .split(" "));
 
-    static {
-        for (String name : List.of(
-                "CockroachDB",
-                "Greenplum",
-                "Redshift",
-                "openGauss",
-                "GaussDB",
-                "Materialize",
-                "CrateDB",
-                "TiDB",
-                "OceanBase",
-                "Vitess",
-                "SingleStore",
-                "StarRocks",
-                "Doris",
-                "Dolt",
-                "ShardingSphere",
-                "Mycat")) {
-            LOOKALIKES.put(name.toLowerCase(Locale.ROOT), name);
-        }
-        LOOKALIKES.putAll(
-                Map.of("-yb-", "YugabyteDB", "-pxc-", "PolarDB-X", "-tddl-", "PolarDB-X", "memsql", "SingleStore"));
-    }
+    /** These lookalikes do not give their name, but their version has a mark. */
+    private static final Map<String, String> MARKS =
+            Map.of("-yb-", "YugabyteDB", "-pxc-", "PolarDB-X", "-tddl-", "PolarDB-X", "memsql", "SingleStore");
 
     private static final Pattern VERSION = Pattern.compile("(?:5\\.5\\.5-)?(\\d+(?:\\.\\d+)*)");
 
@@ -46,11 +29,11 @@ final class Products {
     /** Throws if this text, which a server or a driver gives about itself, names a product that only looks like ours. */
     static void refuseLookalike(String description) {
         String text = description.toLowerCase(Locale.ROOT);
-        LOOKALIKES.forEach((mark, name) -> {
-            if (text.contains(mark)) {
-                throw unsupported(name);
+        for (String mark : Sql.concat(LOOKALIKES, List.copyOf(MARKS.keySet()))) {
+            if (text.contains(mark.toLowerCase(Locale.ROOT))) {
+                throw unsupported(MARKS.getOrDefault(mark, mark));
             }
-        });
+        }
     }
 
     static StoreSetupException unsupported(String product) {

@@ -56,9 +56,12 @@ public abstract class Syntax {
      * @param assignments made by {@link #overwrite} and {@link #raise}, or empty to leave an existing row alone
      */
     public Sql upsert(Table table, List<List<Object>> rows, String assignments) {
+        return insert(table, rows).plus(onConflict(table, assignments));
+    }
+
+    public final Sql insert(Table table, List<List<Object>> rows) {
         return Sql.of("INSERT INTO " + table.name() + " (" + table.columnList() + ") ")
-                .plus(values(rows))
-                .plus(onConflict(table, assignments));
+                .plus(values(rows));
     }
 
     /** Returns the assignments that overwrite these columns. */

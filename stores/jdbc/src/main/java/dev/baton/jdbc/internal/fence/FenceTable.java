@@ -3,10 +3,13 @@ package dev.baton.jdbc.internal.fence;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.StoreSetupException;
+import dev.baton.jdbc.internal.schema.Tables;
+import dev.baton.jdbc.internal.sql.Fault;
+import dev.baton.jdbc.internal.sql.Sql;
+import dev.baton.jdbc.internal.sql.SqlRunner;
 import dev.baton.support.Names;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.SQLTransactionRollbackException;
@@ -45,6 +48,7 @@ public final class FenceTable {
 
     private final Connection connection;
     private final FenceDialect dialect;
+    private final SqlRunner runner = this::execute;
 
     public FenceTable(Connection connection) throws SQLException {
         this.connection = connection;
@@ -53,27 +57,16 @@ public final class FenceTable {
 
     /** Looks first, for a user who may not create tables. Tries again, because a process can lose a race to create. */
     void create() throws SQLException {
-        for (int attempt = 1; !exists(); attempt++) {
+        for (int attempt = 1; !runner.hasTable("baton_fence"); attempt++) {
             try (Statement statement = connection.createStatement()) {
-                statement.execute(dialect.createTable());
+                statement.execute(
+                        Tables.statementsOf(Tables.read(dialect.script)).get(0));
                 return;
             } catch (SQLException failure) {
                 if (attempt == CREATE_ATTEMPTS) {
                     throw failure;
                 }
             }
-        }
-    }
-
-    private boolean exists() throws SQLException {
-        try {
-            query(READ, (Object) PRUNED);
-            return true;
-        } catch (SQLException failure) {
-            if (dialect.isMissingTable(failure)) {
-                return false;
-            }
-            throw failure;
         }
     }
 
@@ -124,7 +117,7 @@ public final class FenceTable {
         try {
             return raise(name.getBytes(UTF_8), token);
         } catch (SQLException failure) {
-            if (dialect.isMissingTable(failure)) {
+            if (Fault.of(failure) == Fault.MISSING_TABLE) {
                 throw new StoreSetupException(
                         "The table baton_fence is missing. Call JdbcFence.createTable at start-up, or run "
                                 + dialect.script + " from the baton-jdbc jar",
@@ -179,34 +172,21 @@ public final class FenceTable {
 
     private List<byte[]> namesUpTo(long token, byte[] after) throws SQLException {
         String sql = "SELECT name FROM baton_fence WHERE name > ? AND name <> ? AND token <= ? ORDER BY name LIMIT ";
-        try (PreparedStatement statement = prepare(sql + DELETE_BATCH, after, PRUNED, token);
-                ResultSet rows = statement.executeQuery()) {
-            List<byte[]> names = new ArrayList<>();
-            while (rows.next()) {
-                names.add(rows.getBytes(1));
-            }
-            return names;
-        }
+        return runner.list(Sql.of(sql + DELETE_BATCH, after, PRUNED, token), row -> row.getBytes(1));
     }
 
     private OptionalLong query(String sql, Object... values) throws SQLException {
-        try (PreparedStatement statement = prepare(sql, values);
-                ResultSet rows = statement.executeQuery()) {
-            return rows.next() ? OptionalLong.of(rows.getLong(1)) : OptionalLong.empty();
-        }
+        List<Long> rows = runner.list(Sql.of(sql, values), row -> row.getLong(1));
+        return rows.isEmpty() ? OptionalLong.empty() : OptionalLong.of(rows.get(0));
     }
 
     private int update(String sql, Object... values) throws SQLException {
-        try (PreparedStatement statement = prepare(sql, values)) {
-            return statement.executeUpdate();
-        }
+        return execute(Sql.of(sql, values));
     }
 
-    private PreparedStatement prepare(String sql, Object... values) throws SQLException {
-        PreparedStatement statement = connection.prepareStatement(sql);
-        for (int i = 0; i < values.length; i++) {
-            statement.setObject(i + 1, values[i]);
+    private int execute(Sql sql) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
+            return sql.execute(statement);
         }
-        return statement;
     }
 }

@@ -1,6 +1,7 @@
 package dev.baton.jdbc.internal.queue;
 
 import dev.baton.jdbc.internal.connection.Session;
+import dev.baton.jdbc.internal.schema.Marker;
 import dev.baton.jdbc.internal.sql.Key;
 import dev.baton.jdbc.internal.sql.Sql;
 import dev.baton.spi.Page;
@@ -35,7 +36,7 @@ public final class ClaimListing {
 
     private static List<Row> read(Session session, Sql condition) throws SQLException {
         return session.list(
-                ClaimRow.select(session.syntax(), ClaimRow.QUEUE_INDEX).plus(condition), result -> {
+                Marker.selectRows(session.syntax(), ClaimRow.QUEUE_INDEX).plus(condition), result -> {
                     ClaimRow row = ClaimRow.read(result);
                     return new Row(row.key(), row.claim().inspectAt(ClaimRow.timeOf(result)));
                 });

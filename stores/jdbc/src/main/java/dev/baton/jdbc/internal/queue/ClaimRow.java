@@ -1,9 +1,7 @@
 package dev.baton.jdbc.internal.queue;
 
-import dev.baton.jdbc.internal.dialect.Syntax;
 import dev.baton.jdbc.internal.schema.Marker;
 import dev.baton.jdbc.internal.sql.Key;
-import dev.baton.jdbc.internal.sql.Sql;
 import dev.baton.spi.Claim;
 import dev.baton.support.queue.QueuedClaim;
 import java.sql.ResultSet;
@@ -20,12 +18,7 @@ record ClaimRow(Key key, long place, QueuedClaim claim, boolean hasNews) {
     static final String QUEUE_INDEX = "baton_claim_queue";
     static final String NO_NEWS = "-";
 
-    /** Returns a query up to its condition, which the named index must serve. */
-    static Sql select(Syntax syntax, String index) {
-        return Marker.selectRows(syntax, index);
-    }
-
-    /** Reads a row of {@link #select}. */
+    /** Reads a row of {@link Marker#selectRows}. */
     static ClaimRow read(ResultSet row) throws SQLException {
         Key key = Key.read(row, 2);
         long place = row.getLong(3);
@@ -35,7 +28,7 @@ record ClaimRow(Key key, long place, QueuedClaim claim, boolean hasNews) {
         return new ClaimRow(key, place, queued, !row.getString(11).equals(NO_NEWS));
     }
 
-    /** Returns the database's time at which a row of {@link #select} was read. */
+    /** Returns the database's time at which a row of {@link Marker#selectRows} was read. */
     static long timeOf(ResultSet row) throws SQLException {
         return row.getLong(12);
     }
@@ -46,6 +39,11 @@ record ClaimRow(Key key, long place, QueuedClaim claim, boolean hasNews) {
 
     int weight() {
         return claim.claim().weight();
+    }
+
+    Position.Entry entry() {
+        return new Position.Entry(
+                place, (double) weight() / claim.claim().capacity(), claim.isGranted(), claim.since());
     }
 
     List<Object> values() {

@@ -4,12 +4,14 @@ import dev.baton.jdbc.internal.connection.BackgroundTask;
 import dev.baton.jdbc.internal.connection.Database;
 import dev.baton.jdbc.internal.connection.Session;
 import dev.baton.jdbc.internal.dialect.Syntax;
+import dev.baton.jdbc.internal.sql.Key;
 import dev.baton.jdbc.internal.sql.Sql;
 import dev.baton.spi.Answer;
 import dev.baton.spi.StoreContext;
 import dev.baton.support.PollInterval;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -21,6 +23,12 @@ import java.util.function.Supplier;
 public final class GrantPoller implements BackgroundTask {
     /** A poll that takes longer than this is a sign of an overloaded database, which more polls would slow further. */
     private static final long SLOW_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(3);
+
+    /** A poll reads at most this many of the claims ahead of a waiter. */
+    private static final int MAX_AHEAD = 256;
+
+    /** A claim that has been granted or revoked. */
+    private record News(String claimId, Key key, long place, boolean revoked) {}
 
     private final Database database;
     private final NotificationListener notifications;
@@ -39,16 +47,13 @@ public final class GrantPoller implements BackgroundTask {
         this.notifications = notifications;
         this.pollInterval = pollInterval;
         this.context = context;
-        this.waiting = new WaitingClaims(notifications, pollInterval);
+        this.waiting = new WaitingClaims(pollInterval);
     }
 
     /** Notes that a claim is waiting. */
     void expect(ClaimRow row, Supplier<Position> position) {
         long now = markActive();
-        due = now + Math.min(due - now, waiting.put(row, position));
-        if (notifications.isListening()) {
-            notifications.keepListening();
-        }
+        due = now + Math.min(due - now, waiting.interval(waiting.put(row, position), now, notifications.isListening()));
     }
 
     /** Notes that a claim is not waiting. */
@@ -57,9 +62,15 @@ public final class GrantPoller implements BackgroundTask {
         if (released) {
             pollInterval.released(claimId);
         }
-        if (waiting.remove(claimId) && waiting.isEmpty()) {
-            due = now + waiting.interval(now);
+        if (waiting.remove(claimId)) {
+            reschedule(now);
         }
+    }
+
+    /** After a claim has left, the next of its name may need an earlier poll. If none is left, no poll is urgent. */
+    private void reschedule(long now) {
+        long interval = waiting.interval(now, notifications.isListening());
+        due = now + (waiting.isEmpty() ? interval : Math.min(due - now, interval));
     }
 
     boolean isWaitingFor(String claimId) {
@@ -69,7 +80,6 @@ public final class GrantPoller implements BackgroundTask {
     private long markActive() {
         long now = System.nanoTime();
         if (now - activeUntil >= 0) {
-            waiting.clear();
             due = now + PollInterval.LONGEST_NANOS;
         }
         activeUntil = now + context.lease().toNanos();
@@ -77,14 +87,13 @@ public final class GrantPoller implements BackgroundTask {
     }
 
     /** Tells the engine what is new about a claim, if it is this client's. */
-    void deliver(ClaimRow row, int waitingBehind) {
-        if (row.claim().revoked()) {
-            context.listener().wake(row.id());
-        } else if (waiting.remove(row.id())) {
-            // Others may stand before this client's next claim. A poll near the end of this turn will show them.
-            waiting.update(row.key(), new Position(2, 0, 0));
-            pollInterval.granted(row.id());
-            context.listener().granted(row.id(), row.place(), SqlQueue.TERM, waitingBehind);
+    void deliver(String claimId, long place, boolean revoked, int waitingBehind) {
+        if (revoked) {
+            context.listener().wake(claimId);
+        } else if (waiting.remove(claimId)) {
+            reschedule(System.nanoTime());
+            pollInterval.granted(claimId);
+            context.listener().granted(claimId, place, SqlQueue.TERM, waitingBehind);
         }
     }
 
@@ -104,46 +113,73 @@ public final class GrantPoller implements BackgroundTask {
         database.run(deadline, this::poll).run();
         long after = System.nanoTime();
         long rest = Math.min(PollInterval.LONGEST_NANOS, 4 * (after - now - SLOW_POLL_NANOS));
-        due = after + Math.max(waiting.interval(after), rest);
+        due = after + Math.max(waiting.interval(after, wasListening), rest);
     }
 
-    /** Reads the news, and the front of one queue. Returns what acts on them. */
+    /** Reads the news, and the claims ahead of one waiter. Returns what acts on them. */
     private Runnable poll(Session session) throws SQLException {
         Syntax syntax = session.syntax();
-        if (!waiting.isEmpty() && session.dialect().canListen()) {
+        if (session.dialect().canListen() && waiting.shouldListen(System.nanoTime())) {
             notifications.keepListening();
         }
-        List<ClaimRow> news = new ArrayList<>();
-        List<ClaimRow> front = new ArrayList<>();
+        List<News> news = new ArrayList<>();
+        List<Position.Entry> front = new ArrayList<>();
         long[] now = {0};
         List<Sql> reads = new ArrayList<>(2);
         // The second condition lets a partial index serve a prepared statement.
-        reads.add(ClaimRow.select(syntax, "baton_claim_news")
-                .plus("news_for = ? AND news_for <> '" + ClaimRow.NO_NEWS + "'", context.clientId())
-                .reading(row -> news.add(ClaimRow.read(row))));
-        WaitingClaims.Waiter waiter = waiting.mostOutdated().orElse(null);
+        reads.add(Sql.of(
+                        "SELECT id, name, place, revoked FROM baton_claim" + syntax.indexHint("baton_claim_news")
+                                + " WHERE news_for = ? AND news_for <> '" + ClaimRow.NO_NEWS + "'",
+                        context.clientId())
+                .reading(row ->
+                        news.add(new News(row.getString(1), Key.read(row, 2), row.getLong(3), row.getBoolean(4)))));
+        WaitingClaims.Waiter waiter = waiting.mostOutdated(System.nanoTime());
         if (waiter != null) {
-            reads.add(ClaimRow.select(syntax, ClaimRow.QUEUE_INDEX)
-                    .plus("name = ? ORDER BY name, place", (Object) waiter.key().bytes())
-                    .plus(syntax.limit(SqlQueue.PAGE))
+            String columns =
+                    "place, weight, capacity, granted, since, CASE WHEN granted THEN " + syntax.clock() + " END";
+            reads.add(select(syntax, columns, waiter.key(), "<=", waiter.place(), MAX_AHEAD)
                     .reading(row -> {
-                        front.add(ClaimRow.read(row));
-                        now[0] = ClaimRow.timeOf(row);
+                        double share = (double) row.getInt(2) / row.getInt(3);
+                        front.add(new Position.Entry(row.getLong(1), share, row.getBoolean(4), row.getLong(5)));
+                        now[0] = Math.max(now[0], row.getLong(6));
                     }));
         }
         session.send(reads);
+        news.removeIf(old -> !old.revoked() && !waiting.contains(old.claimId()));
+        int behind = news.size() == 1 ? countWaitersBehind(session, news.get(0)) : Answer.UNKNOWN;
         return () -> {
-            boolean isCut = front.size() == SqlQueue.PAGE;
             if (waiter != null) {
-                boolean isFarBack = isCut && front.get(SqlQueue.PAGE - 1).place() < waiter.place();
-                waiting.update(waiter.key(), Position.of(waiter.place(), front, isFarBack, now[0]));
+                notePosition(waiter, front, now[0]);
             }
-            int behind =
-                    (int) front.stream().filter(row -> !row.claim().isGranted()).count();
-            for (ClaimRow row : news) {
-                boolean wasCounted = waiter != null && row.key().equals(waiter.key()) && (behind > 0 || !isCut);
-                deliver(row, wasCounted ? behind : Answer.UNKNOWN);
-            }
+            news.forEach(one -> deliver(one.claimId(), one.place(), one.revoked(), behind));
         };
+    }
+
+    private void notePosition(WaitingClaims.Waiter waiter, List<Position.Entry> front, long now) {
+        boolean isThere = !front.isEmpty() && front.get(front.size() - 1).place() == waiter.place();
+        waiting.moved(waiter, Position.of(waiter.place(), front, isThere, now));
+        if (!isThere && front.size() < MAX_AHEAD) {
+            // The claim has expired or was lost. The engine finds that out, if it still wants the claim.
+            waiting.remove(waiter.claimId());
+            context.listener().wake(waiter.claimId());
+        }
+    }
+
+    /** The engine sets the length of the turn by this number. */
+    private static int countWaitersBehind(Session session, News grant) throws SQLException {
+        List<Boolean> granted = session.list(
+                select(session.syntax(), "granted", grant.key(), ">", grant.place(), SqlQueue.PAGE),
+                row -> row.getBoolean(1));
+        int waiters = Collections.frequency(granted, false);
+        return waiters == 0 && granted.size() == SqlQueue.PAGE ? Answer.UNKNOWN : waiters;
+    }
+
+    private static Sql select(Syntax syntax, String columns, Key key, String comparison, long place, int limit) {
+        return Sql.of(
+                        "SELECT " + columns + " FROM baton_claim" + syntax.indexHint(ClaimRow.QUEUE_INDEX)
+                                + " WHERE name = ? AND place " + comparison + " ? ORDER BY name, place",
+                        key.bytes(),
+                        place)
+                .plus(syntax.limit(limit));
     }
 }

@@ -23,7 +23,7 @@ import org.postgresql.PGNotification;
 import org.slf4j.Logger;
 
 /**
- * Hears of grants through PostgreSQL's LISTEN, on a second connection that it keeps only while claims are waiting. The
+ * Hears of grants through PostgreSQL's LISTEN, on a second connection that it keeps only while a queue is slow. The
  * {@link GrantPoller} polls often when this is not listening, and now and then in any case.
  */
 public final class NotificationListener implements AutoCloseable {

@@ -62,7 +62,7 @@ public final class Operation<T> {
     }
 
     /** Loads a claim, which deletes it if it has expired, and grants what then fits. */
-    static Operation<Boolean> sweep(Key key, String claimId) {
+    public static Operation<Boolean> sweep(Key key, String claimId) {
         return new Operation<>(key, claimId, null, false, queue -> {
             QueueRules.grantWhatFits(queue, null);
             return true;

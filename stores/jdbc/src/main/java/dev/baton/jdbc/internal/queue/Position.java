@@ -7,30 +7,34 @@ import java.util.List;
  *
  * @param turns how many holders, or groups of holders that fit together, come first; 1 if the claim is next
  * @param turnAgeNanos how long ago the latest holder was granted
- * @param leastWaitNanos how long the claim is expected to wait before it is near the front of a long queue
+ * @param isExact whether all claims ahead were seen. If not, there may be more turns
  */
-record Position(int turns, long turnAgeNanos, long leastWaitNanos) {
+record Position(int turns, long turnAgeNanos, boolean isExact) {
+    /** The position of a claim until its queue has been read. */
+    static final Position UNREAD = new Position(2, 0, false);
+
+    /**
+     * What a waiter needs to know about a claim of its queue.
+     *
+     * @param share the claim's weight divided by its capacity
+     */
+    record Entry(long place, double share, boolean granted, long since) {}
 
     /**
      * Works out the position of the claim at a place.
      *
-     * @param front the first rows of the queue, in order
-     * @param isFarBack whether there may be more rows between those and the claim
+     * @param front the first claims of the queue
+     * @param isComplete whether those include all that come before the place
      */
-    static Position of(long place, List<ClaimRow> front, boolean isFarBack, long now) {
+    static Position of(long place, List<Entry> front, boolean isComplete, long now) {
         double waiting = 0;
         long turnStart = 0;
-        long lastWaiter = place;
-        for (ClaimRow row : front) {
-            if (row.claim().isGranted()) {
-                turnStart = Math.max(turnStart, row.claim().since());
-            } else if (row.place() < place) {
-                waiting += (double) row.weight() / row.claim().claim().capacity();
-                lastWaiter = row.place();
+        for (Entry entry : front) {
+            if (entry.place() < place) {
+                waiting += entry.granted() ? 0 : entry.share();
+                turnStart = Math.max(turnStart, entry.granted() ? entry.since() : 0);
             }
         }
-        // Places are times of arrival, and a steady queue is served as fast as it fills. Half of that is a safe guess.
-        long leastWait = isFarBack ? (place - lastWaiter) / 2 : 0;
-        return new Position(1 + (int) waiting, turnStart == 0 ? 0 : 1000 * (now - turnStart), 1000 * leastWait);
+        return new Position(1 + (int) waiting, turnStart == 0 ? 0 : 1000 * (now - turnStart), isComplete);
     }
 }

@@ -90,7 +90,7 @@ public final class QueueBatcher implements Worker.Handler<Operation<?>> {
         List<String> payloads = new ArrayList<>();
         for (ClaimRow row : transaction.news()) {
             int waiting = transaction.queue(row.key()).countLoadedWaiters();
-            reports.add(() -> poller.deliver(row, waiting));
+            reports.add(() -> poller.deliver(row.id(), row.place(), row.claim().revoked(), waiting));
             // The client's id is not enough to tell whose claim it is, since clones of one process share that id.
             if (!poller.isWaitingFor(row.id())) {
                 for (String payload : NotificationListener.payloads(row, waiting)) {

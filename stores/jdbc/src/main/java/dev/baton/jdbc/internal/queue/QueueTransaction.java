@@ -27,7 +27,9 @@ import org.jspecify.annotations.Nullable;
  * for each name deadlocks on MySQL. Transactions wait for buckets in order, so they do not deadlock either.
  */
 final class QueueTransaction {
+    // The first read serves most transactions, even if one of their queues is long.
     private static final int ROWS_PER_QUEUE = 4;
+    private static final int SPARE_ROWS = 12;
     /** One release can grant any number of readers, and a statement takes only so many parameters. */
     private static final int ROWS_PER_WRITE = 1000;
 
@@ -42,6 +44,7 @@ final class QueueTransaction {
     private final Set<Integer> raisedBuckets = new HashSet<>();
     private @Nullable Marker marker;
     private long lastPlace;
+    private boolean changesStoredRows;
     private boolean needsFlush;
 
     QueueTransaction(Session session, FailoverGuard guard, Duration lease, Map<Key, SqlQueue.HolderSummary> summaries) {
@@ -72,6 +75,7 @@ final class QueueTransaction {
         };
         List<Sql> statements = new ArrayList<>();
         if (!awaited.isEmpty()) {
+            statements.addAll(session.dialect().queueForBuckets(awaited));
             statements.add(syntax.lockBuckets(awaited).reading(noteLock));
         }
         if (!others.isEmpty()) {
@@ -98,12 +102,12 @@ final class QueueTransaction {
     }
 
     private static int frontLimit(Set<Key> keys) {
-        return SqlQueue.PAGE + ROWS_PER_QUEUE * keys.size();
+        return SPARE_ROWS + ROWS_PER_QUEUE * keys.size();
     }
 
     private Sql selectFronts(Set<Key> keys, List<Marker> markers, List<ClaimRow> rows) {
         int limit = frontLimit(keys);
-        return ClaimRow.select(syntax, ClaimRow.QUEUE_INDEX)
+        return Marker.selectRows(syntax, ClaimRow.QUEUE_INDEX)
                 .plus(syntax.in("name", Key.bytesOf(keys)))
                 .plus(" ORDER BY name, place")
                 .plus(syntax.limit(limit))
@@ -151,7 +155,7 @@ final class QueueTransaction {
                 .map(operation -> operation.claimId)
                 .toList();
         if (!ids.isEmpty()) {
-            session.execute(ClaimRow.select(syntax, "PRIMARY")
+            session.execute(Marker.selectRows(syntax, "PRIMARY")
                     .plus(syntax.in("id", ids))
                     .reading(row -> load(ClaimRow.read(row))));
         }
@@ -190,7 +194,8 @@ final class QueueTransaction {
         return ++lastPlace;
     }
 
-    void save(ClaimRow row) {
+    void save(ClaimRow row, boolean isStored) {
+        changesStoredRows |= isStored;
         saved.put(row.id(), row);
     }
 
@@ -223,7 +228,10 @@ final class QueueTransaction {
                 syntax.overwrite("weight", "label", "granted", "revoked", "since", "expires_at", "news_for");
         for (List<List<Object>> rows :
                 inChunks(saved.values().stream().map(ClaimRow::values).toList())) {
-            writes.add(syntax.upsert(Table.CLAIM, rows, changeable));
+            writes.add(
+                    changesStoredRows
+                            ? syntax.upsert(Table.CLAIM, rows, changeable)
+                            : syntax.insert(Table.CLAIM, rows));
         }
         if (!raisedBuckets.isEmpty()) {
             writes.add(Sql.of("UPDATE baton_bucket SET last_place = ? WHERE ", lastPlace)

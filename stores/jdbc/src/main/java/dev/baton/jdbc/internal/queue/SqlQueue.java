@@ -109,7 +109,7 @@ final class SqlQueue implements ClaimQueue<SQLException> {
         List<ClaimRow> rows = transaction
                 .session()
                 .list(
-                        ClaimRow.select(syntax, ClaimRow.QUEUE_INDEX)
+                        Marker.selectRows(syntax, ClaimRow.QUEUE_INDEX)
                                 .plus("name = ? AND place > ? ORDER BY name, place", key.bytes(), after)
                                 .plus(syntax.limit(limit)),
                         ClaimRow::read);
@@ -261,7 +261,7 @@ final class SqlQueue implements ClaimQueue<SQLException> {
             drop(old);
         }
         add(row);
-        transaction.save(row);
+        transaction.save(row, stored.containsKey(row.id()));
     }
 
     private void add(ClaimRow row) {
@@ -290,11 +290,11 @@ final class SqlQueue implements ClaimQueue<SQLException> {
     }
 
     Position positionOf(ClaimRow waiter) {
-        Stream<ClaimRow> front = Stream.concat(
-                holders.descendingMap().values().stream().limit(1),
-                waiters.headMap(Math.min(readTo, waiter.place())).values().stream()
-                        .limit(PAGE));
-        return Position.of(waiter.place(), front.toList(), waiter.place() > readTo, now());
+        List<Position.Entry> front = Stream.concat(holders.values().stream(), waiters.values().stream())
+                .takeWhile(row -> row.place() < waiter.place() && row.place() <= readTo)
+                .map(ClaimRow::entry)
+                .toList();
+        return Position.of(waiter.place(), front, readTo == END && skippedTo == 0, now());
     }
 
     int countLoaded() {

@@ -172,6 +172,7 @@ public final class Tables {
         }
     }
 
+    /** Leaves out the comments, which SQL firewalls refuse. */
     public static List<String> statementsOf(String script) {
         return List.of(script.replaceAll("--.*", "").strip().split(";\\s*"));
     }

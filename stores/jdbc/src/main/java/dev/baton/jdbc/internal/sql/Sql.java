@@ -50,7 +50,7 @@ public record Sql(String text, List<?> parameters, List<Reader> readers) {
     }
 
     /** Runs this on a statement that was prepared from its text, and returns the last update count. */
-    int execute(PreparedStatement statement) throws SQLException {
+    public int execute(PreparedStatement statement) throws SQLException {
         for (int i = 0; i < parameters.size(); i++) {
             statement.setObject(i + 1, parameters.get(i));
         }

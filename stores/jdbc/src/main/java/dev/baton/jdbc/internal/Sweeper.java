@@ -1,20 +1,25 @@
-package dev.baton.jdbc.internal.queue;
+package dev.baton.jdbc.internal;
 
 import dev.baton.jdbc.internal.connection.BackgroundTask;
 import dev.baton.jdbc.internal.connection.Database;
+import dev.baton.jdbc.internal.connection.Session;
 import dev.baton.jdbc.internal.connection.Worker;
+import dev.baton.jdbc.internal.dialect.Syntax;
+import dev.baton.jdbc.internal.queue.Operation;
+import dev.baton.jdbc.internal.queue.QueueBatcher;
 import dev.baton.jdbc.internal.schema.FailoverGuard;
 import dev.baton.jdbc.internal.sql.Key;
 import dev.baton.jdbc.internal.sql.Sql;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Removes expired claims from names that nobody asks for again, in every namespace. Each run looks at one page of the
- * table. It also reads the marker, so that an idle client starts the pause soon after a failover.
+ * Removes expired cells, and the expired claims of names that nobody asks for again, in every namespace. Each run looks
+ * at one page of each table. It also reads the marker, so that an idle client starts the pause soon after a failover.
  */
-public final class ClaimSweeper implements BackgroundTask {
+final class Sweeper implements BackgroundTask {
     private final Database database;
     private final FailoverGuard guard;
     private final QueueBatcher batcher;
@@ -24,8 +29,7 @@ public final class ClaimSweeper implements BackgroundTask {
     /** The id after which the next page starts. Clients start at different points, so they share the work. */
     private String cursor;
 
-    public ClaimSweeper(
-            Database database, FailoverGuard guard, QueueBatcher batcher, String clientId, Duration interval) {
+    Sweeper(Database database, FailoverGuard guard, QueueBatcher batcher, String clientId, Duration interval) {
         this.database = database;
         this.guard = guard;
         this.batcher = batcher;
@@ -45,6 +49,9 @@ public final class ClaimSweeper implements BackgroundTask {
         List<Operation<?>> expired = new ArrayList<>();
         List<String> ids = database.run(deadline, session -> {
             long time = guard.readMarker(session).now();
+            if (deleteExpiredCells(session, time) == Worker.MAX_BATCH) {
+                due = now;
+            }
             Sql page = Sql.of(
                             "SELECT id, name, expires_at FROM baton_claim WHERE id > ? AND capacity > 0 ORDER BY id",
                             cursor)
@@ -64,5 +71,16 @@ public final class ClaimSweeper implements BackgroundTask {
             due = now;
         }
         cursor = reachedEnd ? "-" : ids.get(ids.size() - 1); // A dash sorts before every id.
+    }
+
+    private static int deleteExpiredCells(Session session, long time) throws SQLException {
+        Syntax syntax = session.syntax();
+        Sql expired = Sql.of(" FROM baton_cell WHERE expires_at < ?", time);
+        List<byte[]> names = session.list(
+                Sql.of("SELECT name").plus(expired).plus(syntax.limit(Worker.MAX_BATCH)), row -> row.getBytes(1));
+        if (!names.isEmpty()) {
+            session.execute(Sql.of("DELETE").plus(expired).plus(" AND ").plus(syntax.in("name", names)));
+        }
+        return names.size();
     }
 }
