@@ -24,8 +24,12 @@ import org.bson.Document;
 import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the conditional writes. Queues that are created at the same time share a command, and so do deleted ones. */
+/**
+ * Makes the conditional writes. Queues that are created at the same time share a command, and so do deleted ones. While
+ * many of these writes lose a race, each is sent at once, because waiting for a batch would make it lose more often.
+ */
 final class Writes {
+    private static final double MOST_LOSSES_FOR_BATCHES = 0.1;
     private static final BulkWriteOptions UNORDERED = new BulkWriteOptions().ordered(false);
     private static final UpdateOptions UPSERT = new UpdateOptions().upsert(true);
     private static final Bson WITHOUT_CONTENT = BsonDocument.parse("{content: 0}");
@@ -39,6 +43,9 @@ final class Writes {
             new CallCombiner<>((batch, next) -> true, this::createAll);
     private final CallCombiner<UpdateOneModel<Document>, Boolean> deletions =
             new CallCombiner<>((batch, next) -> true, this::deleteAll);
+
+    /** The part of the recent writes that has lost a race. Threads may lose each other's updates, which does no harm. */
+    private volatile double losses;
 
     Writes(Documents documents, MongoCollection<Document> committed, MongoCollection<Document> withoutWaiting) {
         this.documents = documents;
@@ -68,12 +75,27 @@ final class Writes {
 
     @Nullable
     VersionedRecord createQueue(String key, RecordContent content) {
-        return creations.call(new Creation(key, content)).orElse(null);
+        Creation creation = new Creation(key, content);
+        Optional<VersionedRecord> created = isContended() ? createAll(List.of(creation)).get(0) : creations.call(creation);
+        noteOutcome(created.isPresent());
+        return created.orElse(null);
     }
 
     boolean deleteQueue(String key, long expectedVersion) {
-        return deletions.call(
-                new UpdateOneModel<>(documents.hasKey(key), Documents.deleteIfVersionIs(expectedVersion)));
+        UpdateOneModel<Document> deletion =
+                new UpdateOneModel<>(documents.hasKey(key), Documents.deleteIfVersionIs(expectedVersion));
+        boolean deleted = isContended() ? deleteAll(List.of(deletion)).get(0) : deletions.call(deletion);
+        noteOutcome(deleted);
+        return deleted;
+    }
+
+    private boolean isContended() {
+        return losses > MOST_LOSSES_FOR_BATCHES;
+    }
+
+    private void noteOutcome(boolean won) {
+        double before = losses;
+        losses = 0.99 * before + (won ? 0 : 0.01);
     }
 
     /** A bulk write does not return the new versions, so one read fetches them, together with the marker. */
