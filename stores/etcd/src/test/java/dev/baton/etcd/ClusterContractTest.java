@@ -5,13 +5,12 @@ import dev.baton.testkit.servers.Topology;
 import dev.baton.testservers.Needs;
 import dev.baton.testservers.Program;
 import dev.baton.testservers.records.EtcdCluster;
-import dev.baton.testservers.records.Scenarios;
 import org.junit.jupiter.api.AutoClose;
 
 @Needs(Program.ETCD)
 class ClusterContractTest extends ServerStoreContract {
     @AutoClose
-    final EtcdCluster servers = Scenarios.withContractNamespaces(EtcdCluster.start(EtcdCluster.NO_FSYNC));
+    final EtcdCluster servers = EtcdCluster.start(EtcdCluster.NO_FSYNC);
 
     @Override
     protected Topology servers() {

@@ -5,13 +5,12 @@ import dev.baton.testkit.servers.Topology;
 import dev.baton.testservers.Needs;
 import dev.baton.testservers.Program;
 import dev.baton.testservers.records.KubernetesApiServer;
-import dev.baton.testservers.records.Scenarios;
 import org.junit.jupiter.api.AutoClose;
 
 @Needs(Program.KUBE_APISERVER)
 class KubernetesContractTest extends ServerStoreContract {
     @AutoClose
-    final KubernetesApiServer servers = Scenarios.withContractNamespaces(KubernetesApiServer.start());
+    final KubernetesApiServer servers = KubernetesApiServer.start();
 
     @Override
     protected Topology servers() {

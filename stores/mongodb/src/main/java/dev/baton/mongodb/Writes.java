@@ -76,7 +76,8 @@ final class Writes {
     @Nullable
     VersionedRecord createQueue(String key, RecordContent content) {
         Creation creation = new Creation(key, content);
-        Optional<VersionedRecord> created = isContended() ? createAll(List.of(creation)).get(0) : creations.call(creation);
+        Optional<VersionedRecord> created =
+                isContended() ? createAll(List.of(creation)).get(0) : creations.call(creation);
         noteOutcome(created.isPresent());
         return created.orElse(null);
     }

@@ -5,13 +5,12 @@ import dev.baton.testkit.servers.Topology;
 import dev.baton.testservers.Needs;
 import dev.baton.testservers.Program;
 import dev.baton.testservers.records.MongoReplicaSet;
-import dev.baton.testservers.records.Scenarios;
 import org.junit.jupiter.api.AutoClose;
 
 @Needs(Program.MONGODB)
 class ReplicaSetContractTest extends ServerStoreContract {
     @AutoClose
-    final MongoReplicaSet servers = Scenarios.withContractNamespaces(MongoReplicaSet.start());
+    final MongoReplicaSet servers = MongoReplicaSet.start();
 
     @Override
     protected Topology servers() {

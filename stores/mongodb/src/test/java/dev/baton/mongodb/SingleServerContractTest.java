@@ -5,13 +5,12 @@ import dev.baton.testkit.servers.Topology;
 import dev.baton.testservers.Needs;
 import dev.baton.testservers.Program;
 import dev.baton.testservers.records.MongoServer;
-import dev.baton.testservers.records.Scenarios;
 import org.junit.jupiter.api.AutoClose;
 
 @Needs(Program.MONGODB)
 class SingleServerContractTest extends ServerStoreContract {
     @AutoClose
-    final MongoServer servers = Scenarios.withContractNamespaces(MongoServer.start());
+    final MongoServer servers = MongoServer.start();
 
     @Override
     protected Topology servers() {

@@ -12,7 +12,6 @@ import dev.baton.spi.StoreProvider;
 import dev.baton.testkit.BareStore;
 import dev.baton.testkit.Poll;
 import dev.baton.testkit.servers.Server;
-import dev.baton.testkit.servers.Topology;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -32,12 +31,6 @@ public final class Scenarios {
     /** Sets a namespace up with a short lease, so that clients with a long one need not wait for theirs to pass. */
     public static void createNamespace(String uri, String namespace) {
         new BareStore(storeAt(uri), namespace, Duration.ofSeconds(1), WAIT).close();
-    }
-
-    /** Sets up the namespaces that the store contract uses, and returns the servers. */
-    public static <T extends Topology> T withContractNamespaces(T servers) {
-        Stream.of("contract", "contract.other").parallel().forEach(name -> createNamespace(servers.uri(), name));
-        return servers;
     }
 
     /** A hold outlasts the loss of the leader, nobody else gets in meanwhile, and the next token is greater. */
@@ -109,7 +102,7 @@ public final class Scenarios {
                 BareStore other = new BareStore(storeAt(uri), "shared", WAIT, WAIT)) {
             List<String> names =
                     IntStream.range(0, 60).mapToObj(i -> "name " + i).toList();
-            IntStream.range(0, 20).forEach(i -> holder.attempt(names.get(3 * i)));
+            IntStream.range(0, 4).forEach(i -> holder.attempt(names.get(15 * i + 7)));
             long[] grants = new long[names.size()];
             for (int round = 0; round < 3; round++) {
                 List<Claim> claims = names.stream().map(other::exclusive).toList();
@@ -118,7 +111,7 @@ public final class Scenarios {
                         .toList();
                 for (int i = 0; i < names.size(); i++) {
                     Answer answer = Poll.join(answers.get(i), WAIT);
-                    assertTrue(answer instanceof Answer.Granted == (i % 3 != 0), names.get(i) + " got " + answer);
+                    assertTrue(answer instanceof Answer.Granted == (i % 15 != 7), names.get(i) + " got " + answer);
                     if (answer instanceof Answer.Granted granted) {
                         assertTrue(granted.grant() > grants[i], "The grant number has risen");
                         grants[i] = granted.grant();

@@ -26,10 +26,11 @@ final class Clients implements AutoCloseable {
     Clients(String uri) {
         this.uri = uri;
         store = storeAt(uri);
+        // This one comes first, because a store may pause for the lease of the client that sets the namespace up.
+        shortLease = builder(store).application("brief").lease(LEASE).connect();
         longLease = Stream.of("a", "b", "c", "d", "e")
                 .map(application -> builder(store).application(application).connect())
                 .toList();
-        shortLease = builder(store).application("brief").lease(LEASE).connect();
         bare = Stream.generate(() -> new BareClient(store, NAMESPACE, LONG_LEASE))
                 .limit(2)
                 .toList();

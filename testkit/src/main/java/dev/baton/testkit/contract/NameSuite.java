@@ -134,7 +134,7 @@ interface NameSuite {
     @Check
     @Check.Slow
     default void namespacesShareNothing(Fixture test) throws InterruptedException {
-        Baton otherNamespace = test.connect(test.builder().namespace(Clients.NAMESPACE + ".other"));
+        Baton otherNamespace = test.connect(test.builder().lease(Await.LEASE).namespace(Clients.NAMESPACE + ".other"));
 
         try (Hold hold = Mutex.LOCK.acquire(test.a, test.name)) {
             assertThat(otherNamespace.inspector().locks("")).isEmpty();
