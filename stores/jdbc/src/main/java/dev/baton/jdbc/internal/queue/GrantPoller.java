@@ -12,7 +12,9 @@ import dev.baton.support.PollInterval;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
@@ -35,6 +37,9 @@ public final class GrantPoller implements BackgroundTask {
     private final PollInterval pollInterval;
     private final StoreContext context;
     private final WaitingClaims waiting;
+    /** The granted claims. While there are any, polls look for a revocation. */
+    private final Set<String> granted = new HashSet<>();
+
     /** This client may have a claim until then. */
     private long activeUntil = System.nanoTime();
 
@@ -56,21 +61,25 @@ public final class GrantPoller implements BackgroundTask {
         due = now + Math.min(due - now, waiting.interval(waiting.put(row, position), now, notifications.isListening()));
     }
 
-    /** Notes that a claim is not waiting. */
-    void forget(String claimId, boolean released) {
+    /** Notes that a claim is not waiting: it is granted, or it is over. */
+    void forget(String claimId, boolean isGranted) {
         long now = markActive();
-        if (released) {
+        boolean wasWaiting = waiting.remove(claimId);
+        boolean isFirstGrant = isGranted && granted.add(claimId) && granted.size() == 1;
+        if (!isGranted) {
+            granted.remove(claimId);
             pollInterval.released(claimId);
         }
-        if (waiting.remove(claimId)) {
-            reschedule(now);
+        if (wasWaiting || isFirstGrant) {
+            // The next claim of the name may need an earlier poll. If no waiter is left, no poll is urgent.
+            due = now + (wasWaiting && waiting.isEmpty() ? interval(now) : Math.min(due - now, interval(now)));
         }
     }
 
-    /** After a claim has left, the next of its name may need an earlier poll. If none is left, no poll is urgent. */
-    private void reschedule(long now) {
-        long interval = waiting.interval(now, notifications.isListening());
-        due = now + (waiting.isEmpty() ? interval : Math.min(due - now, interval));
+    private long interval(long now) {
+        boolean isListening = notifications.isListening();
+        long forWaiters = waiting.interval(now, isListening);
+        return isListening || granted.isEmpty() ? forWaiters : Math.min(forWaiters, PollInterval.LONGEST_NANOS);
     }
 
     boolean isWaitingFor(String claimId) {
@@ -80,6 +89,7 @@ public final class GrantPoller implements BackgroundTask {
     private long markActive() {
         long now = System.nanoTime();
         if (now - activeUntil >= 0) {
+            granted.clear();
             due = now + PollInterval.LONGEST_NANOS;
         }
         activeUntil = now + context.lease().toNanos();
@@ -90,8 +100,8 @@ public final class GrantPoller implements BackgroundTask {
     void deliver(String claimId, long place, boolean revoked, int waitingBehind) {
         if (revoked) {
             context.listener().wake(claimId);
-        } else if (waiting.remove(claimId)) {
-            reschedule(System.nanoTime());
+        } else if (waiting.contains(claimId)) {
+            forget(claimId, true);
             pollInterval.granted(claimId);
             context.listener().granted(claimId, place, SqlQueue.TERM, waitingBehind);
         }
@@ -113,7 +123,7 @@ public final class GrantPoller implements BackgroundTask {
         database.run(deadline, this::poll).run();
         long after = System.nanoTime();
         long rest = Math.min(PollInterval.LONGEST_NANOS, 4 * (after - now - SLOW_POLL_NANOS));
-        due = after + Math.max(waiting.interval(after, wasListening), rest);
+        due = after + Math.max(interval(after), rest);
     }
 
     /** Reads the news, and the claims ahead of one waiter. Returns what acts on them. */
@@ -137,7 +147,7 @@ public final class GrantPoller implements BackgroundTask {
         if (waiter != null) {
             String columns =
                     "place, weight, capacity, granted, since, CASE WHEN granted THEN " + syntax.clock() + " END";
-            reads.add(select(syntax, columns, waiter.key(), "<=", waiter.place(), MAX_AHEAD)
+            reads.add(select(syntax, columns, waiter.key(), waiter.position().front(), waiter.place(), MAX_AHEAD)
                     .reading(row -> {
                         double share = (double) row.getInt(2) / row.getInt(3);
                         front.add(new Position.Entry(row.getLong(1), share, row.getBoolean(4), row.getLong(5)));
@@ -167,19 +177,20 @@ public final class GrantPoller implements BackgroundTask {
 
     /** The engine sets the length of the turn by this number. */
     private static int countWaitersBehind(Session session, News grant) throws SQLException {
-        List<Boolean> granted = session.list(
-                select(session.syntax(), "granted", grant.key(), ">", grant.place(), SqlQueue.PAGE),
+        List<Boolean> behind = session.list(
+                select(session.syntax(), "granted", grant.key(), grant.place() + 1, Long.MAX_VALUE, SqlQueue.PAGE),
                 row -> row.getBoolean(1));
-        int waiters = Collections.frequency(granted, false);
-        return waiters == 0 && granted.size() == SqlQueue.PAGE ? Answer.UNKNOWN : waiters;
+        int waiters = Collections.frequency(behind, false);
+        return waiters == 0 && behind.size() == SqlQueue.PAGE ? Answer.UNKNOWN : waiters;
     }
 
-    private static Sql select(Syntax syntax, String columns, Key key, String comparison, long place, int limit) {
+    private static Sql select(Syntax syntax, String columns, Key key, long from, long to, int limit) {
         return Sql.of(
                         "SELECT " + columns + " FROM baton_claim" + syntax.indexHint(ClaimRow.QUEUE_INDEX)
-                                + " WHERE name = ? AND place " + comparison + " ? ORDER BY name, place",
+                                + " WHERE name = ? AND place BETWEEN ? AND ? ORDER BY name, place",
                         key.bytes(),
-                        place)
+                        from,
+                        to)
                 .plus(syntax.limit(limit));
     }
 }

@@ -77,8 +77,8 @@ public final class Operation<T> {
         return () -> {
             if (waiter != null) {
                 poller.expect(waiter, () -> queue.positionOf(waiter));
-            } else {
-                poller.forget(claimId, isRelease);
+            } else if (isRelease || outcome instanceof Answer) {
+                poller.forget(claimId, outcome instanceof Answer.Granted);
             }
             result.complete(outcome);
         };
@@ -87,7 +87,7 @@ public final class Operation<T> {
     /** Reports the outcome of a claim or a release that took a shortcut. */
     @SuppressWarnings("unchecked") // The caller knows which of the two this is.
     void completeWith(Object outcome, GrantPoller poller) {
-        poller.forget(claimId, isRelease);
+        poller.forget(claimId, !isRelease);
         result.complete((T) outcome);
     }
 }

@@ -8,10 +8,14 @@ import java.util.List;
  * @param turns how many holders, or groups of holders that fit together, come first; 1 if the claim is next
  * @param turnAgeNanos how long ago the latest holder was granted
  * @param isExact whether all claims ahead were seen. If not, there may be more turns
+ * @param front no claim of the queue has an earlier place, now or later. A poll starts there, and so skips the dead index
+ *     entries that a long queue leaves behind
  */
-record Position(int turns, long turnAgeNanos, boolean isExact) {
-    /** The position of a claim until its queue has been read. */
-    static final Position UNREAD = new Position(2, 0, false);
+record Position(int turns, long turnAgeNanos, boolean isExact, long front) {
+    /** Returns the position of a claim that has not been looked for yet. */
+    static Position unread(long front) {
+        return new Position(2, 0, false, front);
+    }
 
     /**
      * What a waiter needs to know about a claim of its queue.
@@ -35,6 +39,10 @@ record Position(int turns, long turnAgeNanos, boolean isExact) {
                 turnStart = Math.max(turnStart, entry.granted() ? entry.since() : 0);
             }
         }
-        return new Position(1 + (int) waiting, turnStart == 0 ? 0 : 1000 * (now - turnStart), isComplete);
+        return new Position(
+                1 + (int) waiting,
+                turnStart == 0 ? 0 : 1000 * (now - turnStart),
+                isComplete,
+                front.isEmpty() ? 0 : front.get(0).place());
     }
 }

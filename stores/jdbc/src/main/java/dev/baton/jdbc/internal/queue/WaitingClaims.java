@@ -8,6 +8,7 @@ import dev.baton.support.PollInterval;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * hand-over grow only with the logarithm of the number of clients.
  */
 final class WaitingClaims {
-    /** While LISTEN works, polling is only a fallback. */
+    /** The longest interval. It applies while LISTEN works, and far back in a long queue. */
     private static final long FALLBACK_NANOS = MILLISECONDS.toNanos(1000);
 
     /** A waiter starts to listen when the current turn has lasted this long for each turn that is ahead of it. */
@@ -102,7 +103,10 @@ final class WaitingClaims {
             idsByPlace.remove(row.key());
             firstWaiters.remove(row.key());
         } else if (ids.firstKey() > row.place()) {
-            setFirst(row.key(), ids.firstEntry().getValue(), ids.firstKey(), Position.UNREAD);
+            long front = Objects.requireNonNull(firstWaiters.get(row.key()))
+                    .position()
+                    .front();
+            setFirst(row.key(), ids.firstEntry().getValue(), ids.firstKey(), Position.unread(front));
         }
         return true;
     }
@@ -133,7 +137,7 @@ final class WaitingClaims {
         if (firstWaiters.size() > MAX_PREDICTED_NAMES) {
             return isListening ? FALLBACK_NANOS : FIXED_NANOS;
         }
-        long shortest = isListening ? FALLBACK_NANOS : PollInterval.LONGEST_NANOS;
+        long shortest = FALLBACK_NANOS;
         for (Waiter waiter : firstWaiters.values()) {
             shortest = Math.min(shortest, interval(waiter, now, isListening));
         }
@@ -149,7 +153,7 @@ final class WaitingClaims {
         }
         return Math.max(
                 pollInterval.nanos(position.turns(), position.turnAgeNanos(), age),
-                Math.min(PollInterval.LONGEST_NANOS, leastWait(waiter, now)));
+                Math.min(FALLBACK_NANOS, leastWait(waiter, now)));
     }
 
     /** Returns how much longer the waiter is unlikely to be next. */

@@ -20,7 +20,7 @@ class WaitingClaimsTest {
             ownTurns.released("earlier");
         }
 
-        long now = add(1, new Position(200, 0, true)).readAt();
+        long now = add(1, new Position(200, 0, true, 0)).readAt();
 
         assertThat(waiting.interval(now, false)).isGreaterThan(MILLISECONDS.toNanos(100));
         assertThat(waiting.mostOutdated(now)).isNull();
@@ -28,7 +28,7 @@ class WaitingClaimsTest {
 
     @Test
     void aWaiterListensOnlyWhenItsQueueHasStoodStillForLong() {
-        long now = add(1, new Position(3, 0, true)).readAt();
+        long now = add(1, new Position(3, 0, true, 0)).readAt();
 
         assertThat(waiting.shouldListen(now + MILLISECONDS.toNanos(200))).isFalse();
         assertThat(waiting.shouldListen(now + MILLISECONDS.toNanos(400))).isTrue();
@@ -36,8 +36,8 @@ class WaitingClaimsTest {
 
     @Test
     void theNextClaimOfANameTakesThePlaceOfTheFirst() {
-        add(1, new Position(1, 0, true));
-        add(2, new Position(2, 0, true));
+        add(1, new Position(1, 0, true, 0));
+        add(2, new Position(2, 0, true, 0));
 
         waiting.remove("claim1");
 
