@@ -13,6 +13,8 @@
   <description>The API, the store interface, the engine and the in-memory store</description>
 
   <properties>
+    <!-- The model checker and the simulation compute for long enough to need the optimizing compiler. -->
+    <argLine>-XX:+UseSerialGC</argLine>
     <module.name>dev.baton</module.name>
   </properties>
 
