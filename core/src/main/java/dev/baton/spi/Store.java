@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps, for each name, an ordered queue of leased, weighted claims. A claim is granted when its weight and that of all
  * live claims before it fit the capacity. Only the store's clock expires a claim, a grant never extends one, and a name
- * without claims takes no space. Threads, waits and holds are the engine's business, and a store knows nothing of them.
+ * without claims takes no space. A store knows nothing of threads, waits and holds, which the engine handles.
  *
  * <p>Rules for every operation:
  *
@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>It is idempotent by claim id, because a failure means that the outcome is unknown.
  *   <li>While the store is healthy, operations on one name take effect in the order of the calls.
  *   <li>It fails with {@link dev.baton.StoreUnavailableException}, or with {@link dev.baton.StoreSetupException} if
- *       trying again cannot help. The engine stops waiting after the request timeout and does all retrying across
- *       outages; a store should drop work that it could not start by then, and replace a connection that has gone silent.
+ *       trying again cannot help. The engine stops waiting after the request timeout, and does all the retries. A
+ *       store should drop work that it could not start by then, and replace a connection that has gone silent.
  * </ul>
  */
 public interface Store extends AutoCloseable {
@@ -46,7 +46,7 @@ public interface Store extends AutoCloseable {
 
     /**
      * Removes a claim, if it is there, and in the same atomic step grants those that then fit and tells their clients.
-     * The engine retries for one lease; a store whose claims do not expire singly must keep trying by itself.
+     * The engine retries for one lease. If the store's claims do not expire one by one, it must then keep trying itself.
      */
     CompletableFuture<Void> release(Claim claim);
 
@@ -58,12 +58,12 @@ public interface Store extends AutoCloseable {
      */
     CompletableFuture<Boolean> revoke(String name, String claimId);
 
-    /** Returns a name's live claims in order. Changes nothing. */
+    /** Returns a name's live claims in order. This writes nothing. */
     CompletableFuture<List<StoredClaim>> inspect(String name);
 
     /**
      * Returns the live claims of some of the names that start with {@code prefix}. All claims of one name are in the same
-     * page, adjacent and in order. Changes nothing, and does a bounded amount of work.
+     * page, adjacent and in order. It writes nothing, and does a bounded amount of work.
      *
      * @param cursor null for the first page
      */
@@ -75,12 +75,12 @@ public interface Store extends AutoCloseable {
     /** Tells where the locks are kept and whether grants are paused, with one cheap round trip. */
     CompletableFuture<StoreStatus> status();
 
-    /** Checks version, rights, format version, and settings that endanger locks. Changes nothing. */
+    /** Checks version, rights, format version, and settings that endanger locks. This writes nothing. */
     CompletableFuture<List<Finding>> diagnose();
 
     /**
-     * Returns the cells, if this store has one order of events that all clients agree on. One that has not (a quorum of
-     * independent servers) never queues a claim either, so the engine refuses the primitives that need either.
+     * Returns the cells, or empty if the clients of this store do not agree on one order of events, as with a quorum of
+     * independent servers. Such a store has no queues either, and the engine refuses the primitives that need them.
      */
     Optional<Cells> cells();
 
