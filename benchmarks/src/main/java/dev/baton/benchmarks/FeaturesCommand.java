@@ -56,7 +56,7 @@ final class FeaturesCommand implements Callable<Integer> {
                 new Feature("Latch with N count-downs", FeaturesCommand::openLatch),
                 new Feature("N jobs at once", FeaturesCommand::runJobs),
                 new Feature("@RunOnce, N calls in a row", (baton, names) -> names.forEach(name -> annotated.runJob())),
-                new Feature("N elections at once", FeaturesCommand::winElections),
+                new Feature("N elections, closed in a row", FeaturesCommand::winElections),
                 new Feature("N cooldowns at once", FeaturesCommand::startCooldowns),
                 new Feature("@Cooldown, N calls in a row", (baton, names) -> names.forEach(annotated::startCooldown)),
                 new Feature("Lock N names and list them", FeaturesCommand::list));
