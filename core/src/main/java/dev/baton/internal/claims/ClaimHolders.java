@@ -20,7 +20,7 @@ final class ClaimHolders {
     private static final long BEAT_INTERVAL = TimeUnit.MILLISECONDS.toNanos(250);
 
     private final ClientIdentity identity;
-    private final Set<HoldState> holds = new LinkedHashSet<>(2);
+    private final OrderedSet<HoldState> holds = new OrderedSet<>();
     private List<HoldOwner.LongWait> waitsInLabel = List.of();
 
     ClaimHolders(ClientIdentity identity) {
@@ -48,7 +48,7 @@ final class ClaimHolders {
     }
 
     HoldState first() {
-        return holds.iterator().next();
+        return holds.first();
     }
 
     List<HoldState> copy() {

@@ -10,9 +10,7 @@ import dev.baton.internal.runtime.Moment;
 import dev.baton.spi.Answer;
 import dev.baton.support.Effects;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
@@ -53,7 +51,7 @@ final class LocalQueue {
     private final List<ClaimState> unheld = new ArrayList<>(1);
 
     /** The held claims that may serve a waiter later. */
-    private final Set<ClaimState> held = new LinkedHashSet<>(2);
+    private final OrderedSet<ClaimState> held = new OrderedSet<>();
 
     private Moment now;
     private boolean retired;
@@ -104,7 +102,7 @@ final class LocalQueue {
                 running = null;
                 stepResult = Futures.DONE;
                 if (!held.isEmpty()) {
-                    firstHeld().checkValidity();
+                    held.first().checkValidity();
                 }
                 change.run();
                 advance();
@@ -156,7 +154,7 @@ final class LocalQueue {
 
     private void admitWaiters() {
         if (spec.sharesClaim() && !waiters.isEmpty() && !held.isEmpty()) {
-            ClaimState claim = firstHeld();
+            ClaimState claim = held.first();
             if (rush >= RUSH_TO_SHARE && claim.canAdmitAnotherReader()) {
                 admitAll(claim);
             } else {
@@ -225,13 +223,9 @@ final class LocalQueue {
         if (!unheld.isEmpty()) {
             unheld.get(0).renewUnlessRenewing();
         } else if (!held.isEmpty()) {
-            String holder = firstHeld().holderThread();
+            String holder = held.first().holderThread();
             waiters.failOverdue(now, 0, waiter -> waiter.busy(context.identity().owner(holder)));
         }
-    }
-
-    private ClaimState firstHeld() {
-        return held.iterator().next();
     }
 
     // These methods are called by waiters, and each is one step.
@@ -311,7 +305,7 @@ final class LocalQueue {
     }
 
     boolean isServedBy(ClaimState claim) {
-        return unheld.isEmpty() ? !held.isEmpty() && firstHeld() == claim : unheld.get(0) == claim;
+        return unheld.isEmpty() ? !held.isEmpty() && held.first() == claim : unheld.get(0) == claim;
     }
 
     /** The store says that others are ahead of this claim. Older claims may still serve the first few waiters. */

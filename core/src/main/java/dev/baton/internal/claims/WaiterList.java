@@ -2,7 +2,6 @@ package dev.baton.internal.claims;
 
 import dev.baton.internal.runtime.Moment;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -12,10 +11,10 @@ import java.util.function.Supplier;
 
 /** The waiters of one {@link LocalQueue}, in order of arrival. It gives each its outcome, and wakes it after the step. */
 final class WaiterList implements Iterable<Waiter> {
-    private final Set<Waiter> all = new LinkedHashSet<>(2);
+    private final OrderedSet<Waiter> all = new OrderedSet<>();
 
     /** The waiters whose wait is over. They stay only until it is known whether the lock is busy. */
-    private final Set<Waiter> overdue = new LinkedHashSet<>(2);
+    private final Set<Waiter> overdue = new OrderedSet<>();
 
     private final Consumer<Runnable> afterStep;
 
@@ -29,7 +28,7 @@ final class WaiterList implements Iterable<Waiter> {
     }
 
     Waiter first() {
-        return all.iterator().next();
+        return all.first();
     }
 
     int size() {
