@@ -1,5 +1,13 @@
 package dev.baton.redis;
 
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+
+import io.lettuce.core.resource.NettyCustomizer;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -243,6 +251,37 @@ class HostProcessTest extends RedisTestBase {
             eventually(
                     () -> assertThat(client.store.renew(List.of(held)).get(0)).succeedsWithin(Duration.ofSeconds(2)));
             Runtime.getRuntime().halt(0);
+        }
+    }
+
+    @Test
+    void aLongStallOfTheIoThreadAtStartUpIsNotBlamedOnTheServer() {
+        NettyCustomizer slowClassLoading = new NettyCustomizer() {
+            @Override
+            public void afterChannelInitialized(Channel channel) {
+                channel.pipeline().addFirst(new ChannelInboundHandlerAdapter() {
+                    @Override
+                    public void channelActive(ChannelHandlerContext context) throws InterruptedException {
+                        // After this short stall and the delay, the check for a silent server is the next task.
+                        Thread.sleep(200);
+                        Callable<?> longStall = () -> {
+                            Thread.sleep(8500);
+                            return context.fireChannelActive();
+                        };
+                        context.executor().schedule(longStall, 80, TimeUnit.MILLISECONDS);
+                    }
+                });
+            }
+        };
+        ClientResources resources = ClientResources.builder().nettyCustomizer(slowClassLoading).build();
+
+        try (RedisClient client = RedisClient.create(resources);
+                Baton baton = Baton.builder()
+                        .store(RedisStores.of(client, RedisURI.create(server.uri())).unsafeWithoutGuard())
+                        .connect()) {
+            assertThat(baton.inspector().locks("")).isEmpty();
+        } finally {
+            resources.shutdown();
         }
     }
 

@@ -48,6 +48,7 @@ public final class RedisRuntime implements Executor {
     private final PeriodicTask nameCheck;
     private final List<Runnable> closeActions = new CopyOnWriteArrayList<>();
     private long startupTimeout = SECONDS.toNanos(8);
+    private long stallCheckedAt;
     private volatile boolean starting = true;
     private volatile boolean closed;
 
@@ -60,7 +61,10 @@ public final class RedisRuntime implements Executor {
         sockets = new Sockets(settings.customizer());
         // Netty fills thread-local variables. On an application's thread, they would keep the class loader alive.
         client = CompletableFuture.supplyAsync(() -> newClient(settings, loops), loop);
-        execute(() -> extendStartupByStall(System.nanoTime()));
+        execute(() -> {
+ stallCheckedAt = System.nanoTime();
+ watchForStalls();
+});
         nameCheck =
                 PeriodicTask.every(Duration.ofSeconds(1), this::scheduleOnTimerThread, sockets::closeIfNameHasMoved);
     }
@@ -99,15 +103,21 @@ public final class RedisRuntime implements Executor {
 
     /** Returns how many nanoseconds to wait for a server. */
     public long timeout() {
-        return Math.max(context.requestTimeout().toNanos(), starting ? startupTimeout : 0);
+        return Math.max(context.requestTimeout().toNanos(), starting ? extendStartupByStall() : 0);
     }
 
     /** A JVM's first connection loads Netty and TLS on the I/O thread. That time does not count against the server. */
-    private void extendStartupByStall(long dueAt) {
+    private long extendStartupByStall() {
         long now = System.nanoTime();
-        startupTimeout += Math.max(0, now - dueAt - STALL_CHECK_PERIOD);
+        startupTimeout += Math.max(0, now - stallCheckedAt - 2 * STALL_CHECK_PERIOD);
+        stallCheckedAt = now;
+        return startupTimeout;
+    }
+
+    private void watchForStalls() {
         if (starting) {
-            schedule(STALL_CHECK_PERIOD, () -> extendStartupByStall(now + STALL_CHECK_PERIOD));
+            extendStartupByStall();
+            schedule(STALL_CHECK_PERIOD, this::watchForStalls);
         }
     }
 
