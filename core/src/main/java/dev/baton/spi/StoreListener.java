@@ -9,7 +9,8 @@ public interface StoreListener {
     /**
      * A waiting claim has been granted, by the incarnation of the store that {@link Answer.Waiting#term} names.
      *
-     * @param waiting as in {@link Answer.Granted#waiting}. A store may repeat the notification when this number rises
+     * @param waiting as in {@link Answer.Granted#waiting}. A store may repeat the notification when it learns this
+     *     number, or when the number rises
      */
     void granted(String claimId, long grant, String term, int waiting);
 

@@ -338,7 +338,7 @@ final class ClaimState {
         notification = new Notification(notifiedGrant, notifiedTerm, waiting);
         if (state == State.WAITING && !acceptNotification()) {
             renew();
-        } else if (notifiedGrant == grant && waiting > 0) {
+        } else if (notifiedGrant == grant && (waiting > 0 || !turn.isCounted())) {
             turn.counted(waiting, queue.now());
         }
     }

@@ -40,13 +40,17 @@ final class Turn {
         return start != null;
     }
 
+    boolean isCounted() {
+        return waiting != Answer.UNKNOWN;
+    }
+
     boolean othersWait() {
         return waiting > 0;
     }
 
-    /** The previous holder may have queued again just after the grant, which therefore did not count it. */
+    /** The grant may have come without a count, or just before the previous holder queued again. */
     boolean othersMayWait() {
-        return othersWait() || (waiting == 0 && mayBeFollowed);
+        return othersWait() || mayBeFollowed;
     }
 
     /**

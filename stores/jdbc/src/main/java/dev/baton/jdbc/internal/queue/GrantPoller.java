@@ -120,14 +120,20 @@ public final class GrantPoller implements BackgroundTask {
     public void run(long now, long deadline) {
         due = now + PollInterval.LONGEST_NANOS;
         wasListening = notifications.isListening();
-        database.run(deadline, this::poll).run();
+        List<News> grants = database.run(deadline, this::poll).get();
+        if (grants.size() == 1) {
+            // The holder is at work already, and needs this number only when it decides how long its turn lasts.
+            News grant = grants.get(0);
+            int behind = database.run(deadline, session -> countWaitersBehind(session, grant));
+            context.listener().granted(grant.claimId(), grant.place(), SqlQueue.TERM, behind);
+        }
         long after = System.nanoTime();
         long rest = Math.min(PollInterval.LONGEST_NANOS, 4 * (after - now - SLOW_POLL_NANOS));
         due = after + Math.max(interval(after), rest);
     }
 
-    /** Reads the news, and the claims ahead of one waiter. Returns what acts on them. */
-    private Runnable poll(Session session) throws SQLException {
+    /** Reads the news, and the claims ahead of one waiter. Returns what acts on them and gives the new grants. */
+    private Supplier<List<News>> poll(Session session) throws SQLException {
         Syntax syntax = session.syntax();
         if (session.dialect().canListen() && waiting.shouldListen(System.nanoTime())) {
             notifications.keepListening();
@@ -156,12 +162,12 @@ public final class GrantPoller implements BackgroundTask {
         }
         session.send(reads);
         news.removeIf(old -> !old.revoked() && !waiting.contains(old.claimId()));
-        int behind = news.size() == 1 ? countWaitersBehind(session, news.get(0)) : Answer.UNKNOWN;
         return () -> {
             if (waiter != null) {
                 notePosition(waiter, front, now[0]);
             }
-            news.forEach(one -> deliver(one.claimId(), one.place(), one.revoked(), behind));
+            news.forEach(one -> deliver(one.claimId(), one.place(), one.revoked(), Answer.UNKNOWN));
+            return news.stream().filter(one -> !one.revoked()).toList();
         };
     }
 
@@ -175,7 +181,6 @@ public final class GrantPoller implements BackgroundTask {
         }
     }
 
-    /** The engine sets the length of the turn by this number. */
     private static int countWaitersBehind(Session session, News grant) throws SQLException {
         List<Boolean> behind = session.list(
                 select(session.syntax(), "granted", grant.key(), grant.place() + 1, Long.MAX_VALUE, SqlQueue.PAGE),
