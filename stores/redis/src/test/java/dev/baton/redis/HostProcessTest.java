@@ -1,13 +1,5 @@
 package dev.baton.redis;
 
-import java.util.concurrent.Callable;
-import java.util.concurrent.TimeUnit;
-
-import io.lettuce.core.resource.NettyCustomizer;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -23,6 +15,10 @@ import dev.baton.testservers.redis.RedisServer;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.NettyCustomizer;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.resolver.DefaultAddressResolverGroup;
 import java.io.File;
 import java.io.IOException;
@@ -38,7 +34,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -273,11 +271,13 @@ class HostProcessTest extends RedisTestBase {
                 });
             }
         };
-        ClientResources resources = ClientResources.builder().nettyCustomizer(slowClassLoading).build();
+        ClientResources resources =
+                ClientResources.builder().nettyCustomizer(slowClassLoading).build();
 
         try (RedisClient client = RedisClient.create(resources);
                 Baton baton = Baton.builder()
-                        .store(RedisStores.of(client, RedisURI.create(server.uri())).unsafeWithoutGuard())
+                        .store(RedisStores.of(client, RedisURI.create(server.uri()))
+                                .unsafeWithoutGuard())
                         .connect()) {
             assertThat(baton.inspector().locks("")).isEmpty();
         } finally {

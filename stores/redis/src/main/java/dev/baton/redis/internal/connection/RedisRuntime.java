@@ -62,9 +62,9 @@ public final class RedisRuntime implements Executor {
         // Netty fills thread-local variables. On an application's thread, they would keep the class loader alive.
         client = CompletableFuture.supplyAsync(() -> newClient(settings, loops), loop);
         execute(() -> {
- stallCheckedAt = System.nanoTime();
- watchForStalls();
-});
+            stallCheckedAt = System.nanoTime();
+            watchForStalls();
+        });
         nameCheck =
                 PeriodicTask.every(Duration.ofSeconds(1), this::scheduleOnTimerThread, sockets::closeIfNameHasMoved);
     }
