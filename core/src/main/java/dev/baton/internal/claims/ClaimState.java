@@ -93,7 +93,7 @@ final class ClaimState {
         this.holders = new ClaimHolders(context.identity());
         this.validity = Validity.none(queue.now());
         this.extendedAt = queue.now();
-        this.schedule = new RenewalSchedule(context, queue.now());
+        this.schedule = new RenewalSchedule(context, renewer, queue.now());
     }
 
     // Requests to the store

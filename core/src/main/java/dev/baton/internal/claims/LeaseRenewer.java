@@ -11,11 +11,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks all of a client's claims at regular ticks, and renews those that are due in batches. One periodic task serves
- * every deadline, so a short hold never touches a timer. Held claims are always renewed first.
+ * every deadline, so a short hold never touches a timer. Held claims are always renewed first. The ticks pause while no
+ * claim needs one, so a client that only holds or waits uses next to no CPU.
  */
 final class LeaseRenewer {
     private static final long TICK = TimeUnit.MILLISECONDS.toNanos(25);
@@ -32,7 +35,12 @@ final class LeaseRenewer {
     private final Store store;
     private final ClaimRegistry registry;
     private final PeriodicTask ticks;
+    private volatile boolean tickRequested;
+
+    // Only the timer's thread uses these.
     private int waitingInFlight;
+    private boolean paused;
+    private @Nullable Future<?> endOfPause;
 
     LeaseRenewer(ClientContext context, Store store, ClaimRegistry registry) {
         this.context = context;
@@ -40,13 +48,20 @@ final class LeaseRenewer {
         this.registry = registry;
         this.ticks = new PeriodicTask(
                 context.scheduler()::schedule,
-                () -> !registry.all().isEmpty(),
+                () -> (tickRequested || !paused) && !registry.all().isEmpty(),
                 () -> TICK + TICK_PER_CLAIM * registry.all().size(),
                 this::tick);
     }
 
     void add(ClaimState claim) {
         registry.add(claim);
+        requestTick();
+    }
+
+    void requestTick() {
+        if (!tickRequested) {
+            tickRequested = true;
+        }
         ticks.start();
     }
 
@@ -55,11 +70,13 @@ final class LeaseRenewer {
     }
 
     private void tick() {
+        tickRequested = false;
+        paused = false;
         Moment now = context.now();
         List<StoreRequest> batch = new ArrayList<>();
         List<ClaimState> waiting = new ArrayList<>();
         for (ClaimState claim : registry.all()) {
-            if (claim.schedule.isSkipping(now)) {
+            if (claim.schedule.skipNanosLeft(now) > 0) {
                 continue;
             }
             if (claim.isHeld()) {
@@ -76,6 +93,25 @@ final class LeaseRenewer {
             waitingInFlight += claim.schedule.isAwaitingAnswer() ? 1 : 0;
         }
         flush(batch);
+        pauseWhileAllClaimsAreSkipped();
+    }
+
+    private void pauseWhileAllClaimsAreSkipped() {
+        Moment now = context.now();
+        long nanos = RenewalSchedule.LONGEST_SKIP;
+        for (ClaimState claim : registry.all()) {
+            nanos = Math.min(nanos, claim.schedule.skipNanosLeft(now));
+            if (nanos <= TICK) {
+                return;
+            }
+        }
+        if (endOfPause != null) {
+            endOfPause.cancel(false);
+        }
+        if (!registry.all().isEmpty()) {
+            endOfPause = context.scheduler().schedule(nanos - TICK, ticks::start);
+            paused = true;
+        }
     }
 
     /** Returns whether a renewal of the claim was started. */

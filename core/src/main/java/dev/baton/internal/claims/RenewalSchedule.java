@@ -12,9 +12,10 @@ import org.jspecify.annotations.Nullable;
  * inside a step of the claim's queue, unless they say otherwise.
  */
 final class RenewalSchedule {
-    private static final long LONGEST_SKIP = TimeUnit.SECONDS.toNanos(1);
+    static final long LONGEST_SKIP = TimeUnit.SECONDS.toNanos(1);
 
     private final ClientContext context;
+    private final LeaseRenewer renewer;
 
     // The numbers of the last request that was sent, that was answered, and that was answered or given up.
     private volatile long lastSent;
@@ -30,8 +31,9 @@ final class RenewalSchedule {
     private volatile boolean skipping;
     private volatile long skipUntil;
 
-    RenewalSchedule(ClientContext context, Moment now) {
+    RenewalSchedule(ClientContext context, LeaseRenewer renewer, Moment now) {
         this.context = context;
+        this.renewer = renewer;
         this.lastSentAt = now;
         this.unansweredSince = now;
     }
@@ -46,10 +48,10 @@ final class RenewalSchedule {
         }
         lastSentAt = now;
         hinted = false;
-        skipping = false;
         dueAt = now.nanos() + leaseNanos(validity) / 8;
         long number = lastSent + 1;
         lastSent = number;
+        stopSkipping();
         return number;
     }
 
@@ -93,12 +95,12 @@ final class RenewalSchedule {
 
     void renewAfter(Moment from, long nanos) {
         dueAt = from.nanos() + nanos;
-        skipping = false;
+        stopSkipping();
     }
 
     void renewSoon() {
         hinted = true;
-        skipping = false;
+        stopSkipping();
     }
 
     boolean isDue(Moment now) {
@@ -112,13 +114,16 @@ final class RenewalSchedule {
     }
 
     /** May be called outside a step. */
-    boolean isSkipping(Moment now) {
-        return skipping && now.nanos() - skipUntil < 0;
+    long skipNanosLeft(Moment now) {
+        return skipping ? skipUntil - now.nanos() : 0;
     }
 
     /** May be called outside a step. */
     void stopSkipping() {
-        skipping = false;
+        if (skipping) {
+            skipping = false;
+            renewer.requestTick();
+        }
     }
 
     /** May be called outside a step. */

@@ -34,6 +34,17 @@ class RenewalTest {
         assertThat(a.network.calls.stream().filter("renew"::equals)).hasSizeLessThan(300);
     }
 
+    @Test
+    void aHolderAndAWaiterWakeTheirTimersOnlyAFewTimesASecond() {
+        Call holder = a.lock("x", FOREVER);
+        b.lock("x", FOREVER);
+
+        world.pass(ofSeconds(100));
+
+        assertThat(holder.holds()).isTrue();
+        assertThat(world.eventsScheduled()).isLessThan(2 * 5 * 100);
+    }
+
     @ParameterizedTest
     @ValueSource(longs = {Network.DROP, Network.FAIL})
     void aHoldOutlastsHalfALeaseOfOutageWheneverItStarts(long fault) {

@@ -75,6 +75,10 @@ final class World {
         nanos = end;
     }
 
+    long eventsScheduled() {
+        return order;
+    }
+
     boolean isIdle() {
         return events.stream().allMatch(event -> event.task == null);
     }

@@ -41,7 +41,9 @@ public final class RedisRuntime implements Executor {
     /** The JVM clears all soft references before it throws an {@link OutOfMemoryError} on any thread. */
     private final SoftReference<Object> memoryWitness = new SoftReference<>(new Object());
 
-    private final Timer timer = new HashedWheelTimer(THREADS);
+    /** Its thread wakes at every tick, and none of its tasks is urgent. */
+    private final Timer timer = new HashedWheelTimer(THREADS, 250, MILLISECONDS);
+
     private final EventLoopGroup loop;
     private final Sockets sockets;
     private final CompletableFuture<RedisClient> client;
