@@ -313,7 +313,7 @@ final class ClaimState {
     void failed(StoreRequest request, Throwable error) {
         if (request.isFirst() && state == State.SENT && error instanceof LimitExceededException refusal) {
             end();
-            queue.failAll(() -> refusal);
+            queue.refused(refusal);
             return;
         }
         StoreException failure = Futures.storeFailure(error);

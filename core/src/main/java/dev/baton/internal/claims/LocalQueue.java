@@ -331,8 +331,13 @@ final class LocalQueue {
         waiters.failOverdue(asked, 0, error);
     }
 
+    /** The store has no room for another claim. The waiters that earlier claims will serve keep their places. */
+    void refused(LimitExceededException refusal) {
+        waiters.failAllButFirst(unheld.size(), () -> refusal);
+    }
+
     void failAll(Supplier<? extends RuntimeException> error) {
-        waiters.failIf(waiter -> true, waiter -> error.get());
+        waiters.failAllButFirst(0, error);
     }
 
     /** The last holder has left a claim that is still good. Returns false if the claim serves this queue no longer. */

@@ -92,6 +92,10 @@ final class WaiterList implements Iterable<Waiter> {
         overdue.remove(waiter);
     }
 
+    void failAllButFirst(int spared, Supplier<? extends RuntimeException> error) {
+        all.stream().skip(spared).toList().forEach(waiter -> fail(waiter, error));
+    }
+
     void failIf(Predicate<Waiter> condition, Function<Waiter, RuntimeException> error) {
         all.stream().filter(condition).toList().forEach(waiter -> fail(waiter, () -> error.apply(waiter)));
     }

@@ -32,6 +32,9 @@ final class Network extends ClaimsOnlyStore implements StoreListener {
     /** Lets a test change the answers to renewals. */
     Function<Answer, Answer> renewalAnswers = answer -> answer;
 
+    /** If set, every new claim fails with this. */
+    RuntimeException refusal;
+
     /** Has one entry for each round trip. */
     final List<String> calls = new ArrayList<>();
 
@@ -49,6 +52,9 @@ final class Network extends ClaimsOnlyStore implements StoreListener {
 
     @Override
     public CompletableFuture<Answer> claim(Claim claim, boolean mayQueue) {
+        if (refusal != null) {
+            return CompletableFuture.failedFuture(refusal);
+        }
         return send("claim", () -> world.store.claim(claim, mayQueue, context));
     }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.LimitExceededException;
+import dev.baton.LockKind;
 import dev.baton.StoreUnavailableException;
 import dev.baton.internal.claims.Client.Call;
 import java.time.Duration;
@@ -79,6 +80,22 @@ class OverloadTest {
 
         assertThatThrownBy(() -> a.lock("one more", FOREVER)).hasMessageContaining("claims per client");
         assertThat(a.lock("x1", FOREVER).failure()).isNull();
+    }
+
+    @Test
+    void aRefusedClaimCostsNoEarlierWaiterItsPlace() {
+        LockSpec semaphore = new LockSpec("x", LockKind.SEMAPHORE, 1, 2);
+        Call holder = new Client(world).call(new LockSpec("x", LockKind.SEMAPHORE, 2, 2), FOREVER);
+        Call earlier = a.call(semaphore, FOREVER);
+        world.pass(ofMillis(2));
+        a.network.refusal = new LimitExceededException("claims per name", "The queue is full.");
+
+        Call later = a.call(semaphore, FOREVER);
+        holder.hold().release(true);
+        world.pass(ofMillis(10));
+
+        assertThat(later.failure()).isSameAs(a.network.refusal);
+        assertThat(earlier.holds()).isTrue();
     }
 
     @Test

@@ -32,7 +32,7 @@ final class EtcdRecords implements RecordStore {
     static final String LAST = "\u007f";
 
     // A request may have 1.5 MiB.
-    private static final Limits LIMITS = new Limits(32, 2000, 800_000, HttpDates.RESOLUTION);
+    private static final Limits LIMITS = new Limits(32, 2000, 250_000, HttpDates.RESOLUTION);
     private static final int PAGE_SIZE = 200;
 
     private final Gateway gateway;
