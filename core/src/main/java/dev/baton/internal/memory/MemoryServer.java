@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The records of one namespace in this JVM. All its clients share this object. */
 public final class MemoryServer implements RecordStore, StoreFactory {
-    private static final Limits LIMITS = new Limits(2, Integer.MAX_VALUE, Integer.MAX_VALUE, Duration.ZERO);
+    private static final Limits LIMITS =
+            new Limits(2, Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE, Duration.ZERO);
     private static final int PAGE_SIZE = 500;
 
     private record Stored(long version, RecordContent content) {}

@@ -6,20 +6,24 @@ import dev.baton.support.Effects;
 import dev.baton.support.PeriodicTask;
 import dev.baton.support.PollInterval;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Tells the engine when other clients have granted or revoked this client's claims, or changed a watched cell. While this
- * client waits for something, it watches the store. If the store has no watch, or the watch is broken, it polls.
+ * client waits for something, it watches the store. If the store has no watch, the watch is broken or the queue is long, it
+ * polls.
  */
 final class Notifier {
     private static final long POLL_BESIDE_WATCH_NANOS = TimeUnit.SECONDS.toNanos(2);
     /** Keeps one client to about a thousand polls a second, however many names it waits for. */
     private static final long POLL_NANOS_PER_RECORD = TimeUnit.MILLISECONDS.toNanos(1);
+
+    /** A watch sends each change of a queue to every waiting client. With more waiters than this, polls cost less. */
+    private static final int MAX_WAITERS_FOR_WATCH = 16;
 
     private final Dispatcher dispatcher;
     private final DataLossGuard guard;
@@ -27,7 +31,9 @@ final class Notifier {
     private final StoreListener listener;
     private final PeriodicTask.Timer timer;
     private final PollInterval interval = new PollInterval();
-    private final Set<String> awaited = ConcurrentHashMap.newKeySet();
+    /** The keys of the records that this client waits for, each with whether it is worth a watch. */
+    private final Map<String, Boolean> awaited = new ConcurrentHashMap<>();
+
     private final WatchManager watch;
 
     Notifier(
@@ -42,8 +48,13 @@ final class Notifier {
         this.clock = clock;
         this.listener = listener;
         this.timer = timer;
-        this.watch =
-                new WatchManager(records, dispatcher, guard, clock, this::changed, () -> awaited.forEach(this::poll));
+        this.watch = new WatchManager(
+                records,
+                dispatcher,
+                guard,
+                clock,
+                this::changed,
+                () -> awaited.keySet().forEach(this::poll));
     }
 
     /** Finds what the engine must be told about a record, and plans its next poll. Call it under the record's monitor, and the result outside. */
@@ -59,9 +70,13 @@ final class Notifier {
         }
         long pollNumber = ++record.pollNumber;
         if (record.isWaiting()) {
-            awaited.add(record.key);
+            boolean worthWatching = record.waiters.isEmpty()
+                    || RecordContent.queueOf(record.key, seen.content()).waiters() <= MAX_WAITERS_FOR_WATCH;
+            awaited.put(record.key, worthWatching);
+            if (worthWatching) {
+                notifications.add(watch::open);
+            }
             long delay = nanosUntilPoll(record);
-            notifications.add(watch::open);
             notifications.add(() -> timer.schedule(delay, () -> pollIfLatest(record, pollNumber)));
         }
         stopPollingIfUnneeded(record);
@@ -118,7 +133,9 @@ final class Notifier {
         long turnAge = holder == null
                 ? 0
                 : Math.max(0, clock.earliest() - holder.claim().since());
-        return Math.max(interval.nanos(turns, 1000 * turnAge, 0), least);
+        // Each turn ends with a write, so a waiter that is far back can sleep for long.
+        long untilNext = Math.min((turns - 1) * 1000L * record.pacer.roundTrip() / 2, POLL_BESIDE_WATCH_NANOS);
+        return Math.max(interval.nanos(turns, 1000 * turnAge, 0), Math.max(untilNext, least));
     }
 
     private void pollIfLatest(ActiveRecord record, long pollNumber) {
@@ -167,7 +184,11 @@ final class Notifier {
 
     /** Does what is due from time to time. */
     void tick() {
-        watch.tick(!awaited.isEmpty());
+        if (awaited.isEmpty() || awaited.containsValue(true)) {
+            watch.tick(!awaited.isEmpty());
+        } else {
+            watch.stop();
+        }
     }
 
     void close() {

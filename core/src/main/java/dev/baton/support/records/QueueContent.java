@@ -108,6 +108,30 @@ record QueueContent(
         return byPlace.ceiling(lastHolderPlace + 1);
     }
 
+    /** Tells whether this client has no claim here, and at least so many other clients have. */
+    boolean isFullFor(String clientId, long maxClients) {
+        if (length < maxClients * LENGTH_OF_NUMBERS) {
+            return false;
+        }
+        // A claim's id begins with its client's id and a dash, and the dot is the character after the dash.
+        Entry own = byId.ceiling(clientId + "-");
+        if (own != null && own.claim().id().startsWith(clientId + "-")) {
+            return false;
+        }
+        int clients = 0;
+        for (Entry entry = byId.ceiling(""); entry != null; clients++) {
+            entry = byId.ceiling(Claim.clientOf(entry.claim().id()) + ".");
+        }
+        return clients >= maxClients;
+    }
+
+    /** Returns 1 for the oldest claim, and at least its rank for any other. A claim that is absent counts as the newest. */
+    long placeFromFront(String claimId) {
+        Entry first = byPlace.ceiling(0L);
+        Entry entry = byId.get(claimId);
+        return first == null ? 1 : (entry == null ? lastPlace + 1 : entry.place()) - first.place() + 1;
+    }
+
     @Nullable
     Entry firstToExpire() {
         return byExpiry.ceiling(Expiry.FIRST);

@@ -28,10 +28,12 @@ public interface RecordStore extends AutoCloseable {
      *
      * @param threads how many calls may run at once
      * @param names on how many names one client may have claims. Each costs a write in every quarter of a lease
+     * @param clients how many clients may have claims on one name, with a lease of 10 s. Their renewals race to write one
+     *     record, so a longer lease allows more in proportion
      * @param queueLength the size in characters at which a name's record takes no more claims. It may grow by half
      * @param clockResolution by how much {@link VersionedRecord#serverTime} may be rounded down
      */
-    record Limits(int threads, int names, int queueLength, Duration clockResolution) {}
+    record Limits(int threads, int names, int clients, int queueLength, Duration clockResolution) {}
 
     /** Receives changes of records. Its methods do not block. */
     interface Watcher {

@@ -19,7 +19,7 @@ final class Step implements ClaimQueue<RuntimeException> {
 
     private final VersionedRecord base;
     private final Duration lease;
-    private final int maxQueueLength;
+    private final RecordStore.Limits limits;
     private final long startedAt;
     private final long earliest;
     private final long latest;
@@ -30,10 +30,10 @@ final class Step implements ClaimQueue<RuntimeException> {
     private long storedVersion;
     private Duration trust = Duration.ZERO;
 
-    Step(VersionedRecord base, ServerClock clock, Duration lease, int maxQueueLength) {
+    Step(VersionedRecord base, ServerClock clock, Duration lease, RecordStore.Limits limits) {
         this.base = base;
         this.lease = lease;
-        this.maxQueueLength = maxQueueLength;
+        this.limits = limits;
         this.startedAt = clock.local();
         this.earliest = clock.earliest();
         this.latest = clock.latestAt(startedAt);
@@ -194,17 +194,30 @@ final class Step implements ClaimQueue<RuntimeException> {
     @Override
     public void put(QueuedClaim claim) {
         QueuedClaim old = find(claim.id());
-        if (old == null && queue().length() >= maxQueueLength) {
-            throw new LimitExceededException(
-                    "claims per name",
-                    "The name " + Names.quote(claim.claim().name())
-                            + " has reached this store's limit of claims per name. Try again later.");
+        if (old == null) {
+            checkRoomFor(claim.claim());
         }
         // A renewal must never fail for lack of room. Near the server's own limit, it keeps the label that it had.
-        boolean keepLabel = queue().length() >= maxQueueLength * 1.4;
+        boolean keepLabel = queue().length() >= limits.queueLength() * 1.4;
         queue = queue().with(
                         old != null && keepLabel ? withLabel(claim, old.claim().label()) : claim);
         changed = true;
+    }
+
+    private void checkRoomFor(Claim claim) {
+        if (queue().length() >= limits.queueLength()) {
+            throw new LimitExceededException(
+                    "claims per name",
+                    "The name " + Names.quote(claim.name())
+                            + " has reached this store's limit of claims per name. Try again later.");
+        }
+        long maxClients = limits.clients() * Math.max(10, lease.toSeconds()) / 10;
+        if (queue().isFullFor(Claim.clientOf(claim.id()), maxClients)) {
+            throw new LimitExceededException(
+                    "clients per name",
+                    maxClients + " other clients already hold or wait for " + Names.quote(claim.name())
+                            + ". Try again later, or give all clients a longer lease, which allows more.");
+        }
     }
 
     @Override

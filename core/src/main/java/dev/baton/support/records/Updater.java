@@ -24,14 +24,14 @@ final class Updater {
     private final ServerClock clock;
     private final DataLossGuard guard;
     private final Duration lease;
-    private final int maxQueueLength;
+    private final RecordStore.Limits limits;
 
     Updater(RecordStore records, ServerClock clock, DataLossGuard guard, Duration lease) {
         this.records = records;
         this.clock = clock;
         this.guard = guard;
         this.lease = lease;
-        this.maxQueueLength = records.limits().queueLength();
+        this.limits = records.limits();
     }
 
     Outcome apply(ActiveRecord record, VersionedRecord lastSeen, List<Operation.Queued> batch) {
@@ -40,7 +40,7 @@ final class Updater {
             VersionedRecord polled = clock.observe(() -> records.poll(key));
             // A poll reports a grant only for a claim that this client made earlier.
             guard.confirm(polled, true);
-            return new Outcome(polled, applyAll(batch, new Step(polled, clock, lease, maxQueueLength)));
+            return new Outcome(polled, applyAll(batch, new Step(polled, clock, lease, limits)));
         }
         // A result that is not confirmed by a write must come from a fresh read.
         boolean fresh = count(batch, Operation.Kind.READ) > 0;
@@ -49,10 +49,11 @@ final class Updater {
         long lastReported = lastSeen.version();
         while (true) {
             boolean lostRace = false;
-            Step step = new Step(base, clock, lease, maxQueueLength);
+            Step step = new Step(base, clock, lease, limits);
             if (fresh || peeked || !step.mayHaveExpired()) {
                 List<Runnable> completions = applyAll(batch, step);
-                VersionedRecord after = step.needsWrite() ? write(step, peeked, record.pacer) : fresh ? base : null;
+                VersionedRecord after =
+                        step.needsWrite() ? write(step, batch, peeked, record.pacer) : fresh ? base : null;
                 if (after != null) {
                     guard.confirm(after, record.hasOwnClaimIn(base));
                     step.stored(after.version(), clock);
@@ -96,13 +97,13 @@ final class Updater {
         return clock.<@Nullable VersionedRecord>observe(() -> records.peek(key));
     }
 
-    private @Nullable VersionedRecord write(Step step, boolean peeked, WritePacer pacer) {
+    private @Nullable VersionedRecord write(Step step, List<Operation.Queued> batch, boolean peeked, WritePacer pacer) {
         RecordContent content = step.content();
         pacer.beforeWrite(clock.local());
         long sent = clock.local();
         VersionedRecord written = write(step.base(), peeked, content);
         if (written == null) {
-            pacer.lost(sent, clock.local());
+            pacer.lost(sent, clock.local(), firstPlaceOf(batch, step.base()));
         } else {
             pacer.won(sent, clock.local(), content == null);
         }
@@ -121,6 +122,17 @@ final class Updater {
             return guard.write(() -> records.createQueue(key, content));
         }
         return guard.write(() -> records.compareAndSet(key, base.version(), content));
+    }
+
+    private static long firstPlaceOf(List<Operation.Queued> batch, VersionedRecord record) {
+        if (!Keys.isQueue(record.key())) {
+            return Integer.MAX_VALUE;
+        }
+        QueueContent queue = RecordContent.queueOf(record.key(), record.content());
+        return batch.stream()
+                .mapToLong(queued -> queue.placeFromFront(queued.operation().claimId()))
+                .min()
+                .orElseThrow();
     }
 
     private static int count(List<Operation.Queued> batch, Operation.Kind kind) {

@@ -119,6 +119,14 @@ final class WatchManager {
         }
     }
 
+    /** Ends the watch, until {@link #open} is called again. */
+    void stop() {
+        Attempt attempt = current.get();
+        if (attempt != null) {
+            attempt.ended();
+        }
+    }
+
     private boolean end(Attempt attempt) {
         boolean wasCurrent = current.compareAndSet(attempt, null);
         Cells.Watch handle = attempt.handle;

@@ -10,7 +10,8 @@ import java.util.concurrent.locks.LockSupport;
 final class WritePacer {
     private static final int LONGEST_STREAK = 6;
     private static final int ROUND_TRIPS_FOR_OTHERS = 3;
-    private static final long LONGEST_PAUSE = 250_000;
+    private static final long LONGEST_PAUSE = 1_000_000;
+    private static final long PAUSE_PER_PLACE = 10_000;
     /** A store that answers faster than this is in the JVM, where no write takes long enough to starve another. */
     private static final long SHORTEST_ROUND_TRIP = 100;
 
@@ -40,13 +41,24 @@ final class WritePacer {
         streak = deleted ? 0 : streak;
     }
 
-    /** Waits for a random part of some round trips, so that the clients in a race do not collide again. */
-    void lost(long sent, long now) {
+    /**
+     * Waits for a random time, so that the clients in a race do not collide again. The time doubles with each loss, or else
+     * the attempts of a few hundred clients would leave the server no time for the winner.
+     *
+     * @param place where this client stands in the queue, from 1. Those behind it wait for it, so they pause for longer
+     */
+    void lost(long sent, long now, long place) {
         streak = 0;
         roundTrip = now - sent;
-        if (++racesLost > 2) {
-            pause(ThreadLocalRandom.current().nextLong(1 + roundTrip * Math.min(racesLost, 8)));
+        if (++racesLost > 1) {
+            long longest = Math.min(place * PAUSE_PER_PLACE, LONGEST_PAUSE);
+            pause(ThreadLocalRandom.current().nextLong(1 + Math.min(roundTrip << Math.min(racesLost, 10), longest)));
         }
+    }
+
+    /** Returns how long the last write took. */
+    long roundTrip() {
+        return roundTrip;
     }
 
     private void pause(long micros) {

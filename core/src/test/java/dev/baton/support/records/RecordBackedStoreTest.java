@@ -21,6 +21,8 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RecordBackedStoreTest {
     private static final Duration LEASE = Duration.ofSeconds(10);
@@ -170,11 +172,30 @@ class RecordBackedStoreTest {
         assertThatThrownBy(this::open).isInstanceOf(StoreSetupException.class).hasMessageContaining("format version");
     }
 
+    @ParameterizedTest
+    @CsvSource({"1, 2", "10, 2", "30, 6"})
+    void aNameTakesAsManyClientsAsItsRecordCanRenew(int leaseSeconds, int clients) {
+        ServerClock clock = new ServerClock(() -> 0, Duration.ZERO);
+        clock.observe(0, now);
+        RecordStore.Limits limits = new RecordStore.Limits(1, 1, 2, 10_000, Duration.ZERO);
+        Step step = new Step(server.read("queue/a"), clock, Duration.ofSeconds(leaseSeconds), limits);
+        Function<String, Answer> claim = id -> QueueRules.claim(step, new Claim("a", id, 1, 1, "label"), true);
+        for (int client = 0; client < clients; client++) {
+            assertThat(claim.apply(client + "-a")).isNotNull();
+            assertThat(claim.apply(client + "-b")).isNotNull();
+        }
+
+        assertThatThrownBy(() -> claim.apply("00-a"))
+                .isInstanceOfSatisfying(
+                        LimitExceededException.class, e -> assertThat(e.limit()).isEqualTo("clients per name"));
+        assertThat(claim.apply("0-c")).isInstanceOf(Answer.Waiting.class);
+    }
+
     @Test
     void aFullQueueRefusesNewClaimsButRenewsItsOwn() {
         ServerClock clock = new ServerClock(() -> 0, Duration.ZERO);
         clock.observe(0, now);
-        Step step = new Step(server.read("queue/a"), clock, LEASE, 200);
+        Step step = new Step(server.read("queue/a"), clock, LEASE, new RecordStore.Limits(1, 1, 1, 200, Duration.ZERO));
         QueueRules.claim(step, claim("a", 1), true);
         QueueRules.claim(step, claim("a", 2), true);
 

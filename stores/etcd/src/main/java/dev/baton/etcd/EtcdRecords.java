@@ -31,8 +31,8 @@ final class EtcdRecords implements RecordStore {
     /** Sorts after every character of a record's key. */
     static final String LAST = "\u007f";
 
-    // A request may have 1.5 MiB.
-    private static final Limits LIMITS = new Limits(32, 2000, 250_000, HttpDates.RESOLUTION);
+    // A request may have 1.5 MiB, but etcd keeps every revision of a record until it compacts.
+    private static final Limits LIMITS = new Limits(32, 2000, 100, 80_000, HttpDates.RESOLUTION);
     private static final int PAGE_SIZE = 200;
 
     private final Gateway gateway;

@@ -49,7 +49,7 @@ final class LeaseRecords implements RecordStore {
         format = new LeaseFormat(context.namespace());
         // Each name is renewed four times in a lease. Renewals may take two thirds of the requests.
         long names = qps * context.lease().toMillis() / 6000;
-        limits = new Limits(8, (int) Math.max(1, Math.min(names, 2000)), 160_000, HttpDates.RESOLUTION);
+        limits = new Limits(8, (int) Math.max(1, Math.min(names, 2000)), 100, 160_000, HttpDates.RESOLUTION);
     }
 
     /** Opens the store in this Kubernetes namespace, or with null in the client's own. */

@@ -42,7 +42,7 @@ final class MongoRecords implements RecordStore {
     static final String COLLECTION = "baton_records";
 
     // $$NOW has whole milliseconds. The rest allows for a server clock that is updated less often.
-    private static final Limits LIMITS = new Limits(32, 2000, 250_000, Duration.ofMillis(10));
+    private static final Limits LIMITS = new Limits(32, 2000, 100, 250_000, Duration.ofMillis(10));
     private static final int PAGE_SIZE = 200;
     /** Most documents may be those of deleted records, so a page also ends after so many documents. */
     private static final int DOCUMENTS_PER_PAGE = 5000;
