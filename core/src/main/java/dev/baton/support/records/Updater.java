@@ -66,7 +66,11 @@ final class Updater {
                         "The store is slow, or many clients are changing one name, so a call was not stored in time.");
             }
             VersionedRecord reported = record.newestKnown();
-            if (lostRace && reported.version() > Math.max(lastReported, base.version())) {
+            if (lostRace && isLikelyDeleted(base, record, batch)) {
+                base = VersionedRecord.absent(key, base.serverTime());
+                peeked = false;
+                fresh = false;
+            } else if (lostRace && reported.version() > Math.max(lastReported, base.version())) {
                 // The watch has already brought the winner's write, which saves a read.
                 lastReported = reported.version();
                 base = reported;
@@ -79,6 +83,18 @@ final class Updater {
                 base = newest != null ? newest : read(key);
             }
         }
+    }
+
+    /**
+     * A client that locks and unlocks a name in a loop can change its record sooner than another can read and write it, so
+     * the other would never get in. To create the record needs no read, and succeeds between any two of those holds.
+     */
+    private static boolean isLikelyDeleted(
+            VersionedRecord outdated, ActiveRecord record, List<Operation.Queued> batch) {
+        return count(batch, Operation.Kind.CLAIM) == batch.size()
+                && outdated.content() != null
+                && RecordContent.queueOf(outdated.key(), outdated.content()).waiters() == 0
+                && !record.hasOwnClaimIn(outdated);
     }
 
     private static List<Runnable> applyAll(List<Operation.Queued> batch, Step step) {

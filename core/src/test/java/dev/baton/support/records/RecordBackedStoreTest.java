@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -163,6 +164,31 @@ class RecordBackedStoreTest {
 
         manager.tick(true);
         assertThat(manager.isOpen()).isFalse();
+    }
+
+    @Test
+    void aSlowClientGetsInBetweenTheHoldsOfAFastOne() {
+        AtomicInteger writes = new AtomicInteger();
+        RecordStore slow = (RecordStore) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {RecordStore.class}, (proxy, method, arguments) -> {
+                    boolean ofQueue = arguments != null && arguments[0].equals("queue/a");
+                    if (ofQueue && method.getName().equals("read")) {
+                        store.claim(claim("a", writes.get()), true).join();
+                    } else if (ofQueue && writes.incrementAndGet() > 1) {
+                        assertThat(writes).hasValueLessThan(10);
+                        store.release(claim("a", writes.get() - 1)).join();
+                    }
+                    return method.getName().equals("watch") ? null : method.invoke(server, arguments);
+                });
+        StoreContext context = new StoreContext("test", "fedcba9876543210", LEASE, LEASE, false, null);
+        Claim late = new Claim("a", "fedcba9876543210-1", Claim.LOCK_CAPACITY, Claim.LOCK_CAPACITY, "label");
+        store.claim(claim("a", 1), true).join();
+
+        Answer answer = RecordBackedStore.openInProcess(slow, context, () -> now)
+                .claim(late, true)
+                .join();
+
+        assertThat(answer).isInstanceOf(Answer.Granted.class);
     }
 
     @Test
