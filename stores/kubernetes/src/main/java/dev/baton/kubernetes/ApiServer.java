@@ -16,7 +16,9 @@ import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -52,6 +54,7 @@ final class ApiServer {
     private final Supplier<KubernetesClient> clients;
     private final RateLimiter limiter;
     private final Duration timeout;
+    private final Set<String> allowedMethods = ConcurrentHashMap.newKeySet();
     private WithoutRetries current;
 
     ApiServer(Supplier<KubernetesClient> clients, int qps, Duration timeout) {
@@ -85,6 +88,7 @@ final class ApiServer {
         HttpResponse<String> response = send(http, request.build());
         int status = response.code();
         if (response.isSuccessful() || status == NOT_FOUND || status == CONFLICT) {
+            allowedMethods.add(method);
             return new Reply(status, response.body(), HttpDates.parse(header(response, "Date")));
         }
         if (status == TOO_MANY_REQUESTS) {
@@ -92,7 +96,13 @@ final class ApiServer {
             limiter.pause(Duration.ofSeconds(
                     seconds.matches("\\d{1,9}") ? Math.min(Long.parseLong(seconds), LONGEST_PAUSE_SECONDS) : 1));
         }
-        throw explain(status, response.body());
+        StoreException failure = explain(status, response.body());
+        // An API server that has just started refuses requests until it has loaded the roles.
+        if (failure instanceof StoreSetupException && allowedMethods.contains(method)) {
+            throw new StoreUnavailableException(
+                    "The API server may be restarting, because it allowed this before. " + failure.getMessage());
+        }
+        throw failure;
     }
 
     <T> T parse(Reply reply, Class<T> type) {

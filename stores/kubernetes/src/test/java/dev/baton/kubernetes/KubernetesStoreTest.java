@@ -3,12 +3,15 @@ package dev.baton.kubernetes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
 
 import dev.baton.Baton;
 import dev.baton.BatonBuilder;
 import dev.baton.Hold;
 import dev.baton.LimitExceededException;
 import dev.baton.StoreSetupException;
+import dev.baton.StoreUnavailableException;
 import dev.baton.inspect.Finding;
 import dev.baton.spi.Answer;
 import dev.baton.spi.Cells;
@@ -34,6 +37,7 @@ import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -95,6 +99,33 @@ class KubernetesStoreTest {
                 assertThat(hold.isValid()).isTrue();
             }
             assertThat(client.leases().list().getItems()).isNotEmpty();
+        }
+    }
+
+    /** An API server that has just started answers as if the binding were gone. */
+    @Test
+    void aRefusalOfWhatWasAllowedBeforeIsNoFaultOfTheSetUp() {
+        String rbac = "/apis/rbac.authorization.k8s.io/v1/namespaces/unbound";
+        server.call("POST", "/api/v1/namespaces", "metadata: {name: unbound}");
+        server.call("POST", rbac + "/roles", KubernetesApiServer.ROLE);
+        server.call("POST", rbac + "/rolebindings", """
+                metadata: {name: baton}
+                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: baton}
+                subjects: [{kind: ServiceAccount, name: app, namespace: shop}]
+                """);
+        Config config = Config.fromKubeconfig(server.kubeconfig().toFile());
+        try (KubernetesClient client =
+                new KubernetesClientBuilder().withConfig(config).build()) {
+            ApiServer api = new ApiServer(() -> client, 50, WAIT);
+            ThrowingCallable list = () -> api.call("GET", LEASES.replace("shop", "unbound"), null);
+            await("the binding applies").atMost(WAIT).until(() -> catchThrowable(list) == null);
+
+            server.call("DELETE", rbac + "/rolebindings/baton", "");
+            await("the binding is gone").atMost(WAIT).until(() -> catchThrowable(list) != null);
+
+            assertThatThrownBy(list)
+                    .isInstanceOf(StoreUnavailableException.class)
+                    .hasMessageContaining("Bind a Role");
         }
     }
 
