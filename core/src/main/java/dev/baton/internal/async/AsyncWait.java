@@ -1,5 +1,6 @@
 package dev.baton.internal.async;
 
+import dev.baton.StoreUnavailableException;
 import dev.baton.internal.runtime.Futures;
 import dev.baton.internal.runtime.Lifecycle;
 import dev.baton.internal.runtime.Scheduler;
@@ -86,10 +87,16 @@ public final class AsyncWait {
         }
     }
 
-    /** Blocks until {@code loop} ends. An interrupt cancels the wait. */
-    public <T> T await(CompletableFuture<T> loop) throws InterruptedException {
+    /**
+     * Blocks until {@code loop} ends. An interrupt cancels the wait. A full heap can break the loop between two steps, so
+     * the caller also gives up by itself, once the wait and then the grace period are over.
+     */
+    public <T> T await(CompletableFuture<T> loop, long waitNanos, long graceNanos) throws InterruptedException {
         try {
-            Futures.await(loop, Long.MAX_VALUE);
+            if (!Futures.await(loop, waitNanos) && !Futures.await(loop, graceNanos)) {
+                cancel();
+                throw new StoreUnavailableException("The wait ended without an answer from the store. Try again.");
+            }
         } catch (InterruptedException e) {
             cancel();
             throw e;

@@ -16,6 +16,9 @@ final class CellWait {
     /** A notification of a change is only a hint, so a waiter also reads the cell this often. */
     private static final long POLL_INTERVAL = TimeUnit.SECONDS.toNanos(1);
 
+    /** The last attempt of a wait can take several requests, one after another. */
+    private static final int REQUESTS_AFTER_DEADLINE = 6;
+
     final AsyncWait steps;
 
     private final Engine engine;
@@ -42,6 +45,12 @@ final class CellWait {
     /** Asks for the next attempt after a wake-up, or at the latest after this time. */
     <T> CompletableFuture<Optional<T>> sleep(long atMostNanos) {
         return Stages.againAfter(steps.sleep(Math.min(atMostNanos, POLL_INTERVAL)));
+    }
+
+    <T> T await(CompletableFuture<T> loop) throws InterruptedException {
+        long grace =
+                REQUESTS_AFTER_DEADLINE * engine.settings().requestTimeout().toNanos();
+        return steps.await(loop, nanosLeft(), grace);
     }
 
     long nanosLeft() {

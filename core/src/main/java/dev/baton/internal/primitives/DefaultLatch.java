@@ -56,7 +56,7 @@ record DefaultLatch(
             throw new InterruptedException();
         }
         CellWait waiting = new CellWait(engine, wait);
-        return waiting.steps.await(untilOpen(waiting));
+        return waiting.await(untilOpen(waiting));
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.baton.Hold;
 import dev.baton.LockKind;
 import dev.baton.LockTimeoutException;
 import dev.baton.ResizableSemaphore;
+import dev.baton.StoreUnavailableException;
 import dev.baton.internal.async.Stages;
 import dev.baton.internal.claims.LockSpec;
 import dev.baton.internal.codec.Fields;
@@ -60,8 +61,8 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
         PermitRequest request = new PermitRequest(permits, wait);
         CompletableFuture<Hold> hold = request.start();
         try {
-            return request.wait.steps.await(hold);
-        } catch (InterruptedException e) {
+            return request.wait.await(hold);
+        } catch (InterruptedException | StoreUnavailableException e) {
             hold.thenAccept(Hold::closeAsync);
             throw e;
         }
