@@ -25,9 +25,6 @@ public final class BatchSender {
     /** Fewer callers than this gain nothing by sharing a batch. */
     private static final int FEW_CALLERS = 4;
 
-    /** This many callers fill two batches well, and one group can then run while the server works for the other. */
-    private static final int MANY_CALLERS = 24;
-
     /** Receives what batches bring besides their answers, on the I/O thread. */
     public interface Listener {
         /** The batch has granted or revoked claims of this client. */
@@ -204,7 +201,7 @@ public final class BatchSender {
     private void answered(Batch batch, Reply reply) {
         batch.queue.batchEnded(batch.operations);
         int callers = batch.operations.size() + submitted.size();
-        if (callers < FEW_CALLERS || callers >= MANY_CALLERS || batch.queue.hasFullBatch()) {
+        if (callers < FEW_CALLERS || batch.queue.hasFullBatch()) {
             sendWaiting();
             deliver(batch, reply);
         } else {
