@@ -17,6 +17,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -58,6 +59,32 @@ class TroubledRepliesTest {
 
     private static Object lost() {
         return CompletableFuture.failedFuture(new StoreUnavailableException("The connection was reset"));
+    }
+
+    /** Returns a failed reply whose handling runs out of memory. */
+    private static Object needingMemory() {
+        return CompletableFuture.failedFuture(new CompletionException("failed", new IllegalStateException() {
+            @Override
+            public String getMessage() {
+                throw new OutOfMemoryError();
+            }
+        }));
+    }
+
+    @Test
+    void blockedCallsEndAndReleaseTheirLockThoughAFullHeapBrokeTheirSteps() {
+        try (Baton client = troubled()
+                .lease(ofSeconds(1))
+                .requestTimeout(Duration.ofMillis(300))
+                .connect()) {
+            client.job("x").runOnce(Instant.now().minusSeconds(1), () -> {});
+            replies = (operation, reply) -> operation.equals("compareAndSet") ? needingMemory() : reply;
+
+            assertThatThrownBy(() -> client.job("x").runOnce(Instant.now(), () -> {}))
+                    .hasMessageContaining("heap is full");
+            assertThat(client.lock("x").isHeldByCurrentThread()).isFalse();
+            assertThatThrownBy(client.cooldown("y", ofSeconds(1))::tryStart).hasMessageContaining("heap is full");
+        }
     }
 
     @Test

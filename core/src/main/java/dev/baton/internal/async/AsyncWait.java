@@ -1,6 +1,5 @@
 package dev.baton.internal.async;
 
-import dev.baton.StoreUnavailableException;
 import dev.baton.internal.runtime.Futures;
 import dev.baton.internal.runtime.Lifecycle;
 import dev.baton.internal.runtime.Scheduler;
@@ -87,20 +86,17 @@ public final class AsyncWait {
         }
     }
 
-    /**
-     * Blocks until {@code loop} ends. An interrupt cancels the wait. A full heap can break the loop between two steps, so
-     * the caller also gives up by itself, once the wait and then the grace period are over.
-     */
+    /** Blocks until {@code loop} ends, or the wait and then the grace period are over. An interrupt cancels the wait. */
     public <T> T await(CompletableFuture<T> loop, long waitNanos, long graceNanos) throws InterruptedException {
         try {
             if (!Futures.await(loop, waitNanos) && !Futures.await(loop, graceNanos)) {
                 cancel();
-                throw new StoreUnavailableException("The wait ended without an answer from the store. Try again.");
+                throw StoreCalls.stalled();
             }
         } catch (InterruptedException e) {
             cancel();
             throw e;
         }
-        return StoreCalls.await(loop);
+        return StoreCalls.join(loop);
     }
 }

@@ -4,6 +4,9 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the steps of an asynchronous chain on the thread of a blocking caller. */
 public final class CallerExecutor implements Executor {
@@ -14,20 +17,33 @@ public final class CallerExecutor implements Executor {
         tasks.add(task);
     }
 
-    /** Runs tasks until the chain has ended. An interrupt is reported to {@code onInterrupt}, and its flag stays set. */
-    public void runUntilDone(CompletableFuture<?> chain, Runnable onInterrupt) {
+    /**
+     * Runs tasks until the chain has ended. An interrupt is reported to {@code onInterrupt}, and its flag stays set.
+     *
+     * @param isStalled tells whether the chain's next step is overdue. One yes is not enough, because the whole process may
+     *     have been paused
+     * @return false if the chain has stalled
+     */
+    public boolean runUntilDone(CompletableFuture<?> chain, BooleanSupplier isStalled, Runnable onInterrupt) {
         chain.whenComplete((value, error) -> tasks.add(() -> {}));
         while (!chain.isDone()) {
-            next(onInterrupt).run();
+            boolean wasStalled = isStalled.getAsBoolean();
+            Runnable task = poll(onInterrupt);
+            if (task != null) {
+                task.run();
+            } else if (wasStalled && isStalled.getAsBoolean()) {
+                return chain.isDone();
+            }
         }
+        return true;
     }
 
-    private Runnable next(Runnable onInterrupt) {
+    private @Nullable Runnable poll(Runnable onInterrupt) {
         boolean interrupted = false;
         try {
             while (true) {
                 try {
-                    return tasks.take();
+                    return tasks.poll(1, TimeUnit.SECONDS);
                 } catch (InterruptedException e) {
                     interrupted = true;
                     onInterrupt.run();

@@ -11,7 +11,6 @@ import dev.baton.internal.codec.CooldownState;
 import dev.baton.internal.codec.JobState;
 import dev.baton.internal.codec.LatchState;
 import dev.baton.internal.engine.Engine;
-import dev.baton.internal.runtime.StoreCalls;
 import dev.baton.spi.Cell;
 import dev.baton.spi.Page;
 import dev.baton.spi.StoreStatus;
@@ -49,9 +48,9 @@ public record StoreInspector(Engine engine, Runnable onClose) implements Inspect
         CompletableFuture<Optional<Cell>> cooldown = read(CooldownState.KEY_PREFIX + name);
         return new Values.NameValue(
                 Values.lock(name, queue(name)),
-                StoreCalls.await(latch).flatMap(Values::latch),
-                StoreCalls.await(job).flatMap(this::lastRun),
-                StoreCalls.await(cooldown).flatMap(CooldownState::remaining));
+                engine.calls().await(latch).flatMap(Values::latch),
+                engine.calls().await(job).flatMap(this::lastRun),
+                engine.calls().await(cooldown).flatMap(CooldownState::remaining));
     }
 
     @Override
@@ -118,7 +117,8 @@ public record StoreInspector(Engine engine, Runnable onClose) implements Inspect
         if (last == null || !last.isUnfinished() || last.isHeldIn(queue(jobName(cell)))) {
             return Optional.ofNullable(last).map(Values::run);
         }
-        return StoreCalls.await(read(cell.key()))
+        return engine.calls()
+                .await(read(cell.key()))
                 .flatMap(again -> Objects.equals(again.value(), cell.value())
                         ? Optional.of(Values.run(last.with(JobRun.Outcome.ABANDONED)))
                         : lastRun(again));

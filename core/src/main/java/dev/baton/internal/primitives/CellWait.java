@@ -16,9 +16,6 @@ final class CellWait {
     /** A notification of a change is only a hint, so a waiter also reads the cell this often. */
     private static final long POLL_INTERVAL = TimeUnit.SECONDS.toNanos(1);
 
-    /** The last attempt of a wait can take several requests, one after another. */
-    private static final int REQUESTS_AFTER_DEADLINE = 6;
-
     final AsyncWait steps;
 
     private final Engine engine;
@@ -48,9 +45,7 @@ final class CellWait {
     }
 
     <T> T await(CompletableFuture<T> loop) throws InterruptedException {
-        long grace =
-                REQUESTS_AFTER_DEADLINE * engine.settings().requestTimeout().toNanos();
-        return steps.await(loop, nanosLeft(), grace);
+        return steps.await(loop, nanosLeft(), engine.calls().longestStepNanos());
     }
 
     long nanosLeft() {

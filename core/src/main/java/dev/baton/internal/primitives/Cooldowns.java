@@ -7,7 +7,6 @@ import dev.baton.internal.codec.CooldownState;
 import dev.baton.internal.engine.Engine;
 import dev.baton.internal.runtime.Futures;
 import dev.baton.internal.runtime.Moment;
-import dev.baton.internal.runtime.StoreCalls;
 import dev.baton.spi.Cell;
 import dev.baton.spi.Cells;
 import dev.baton.support.Durations;
@@ -84,7 +83,7 @@ public final class Cooldowns {
 
         @Override
         public boolean tryStart() {
-            Optional<String> started = StoreCalls.await(start());
+            Optional<String> started = engine.calls().await(start());
             started.ifPresent(value -> startsByThread.put(threadKey(), value));
             return started.isPresent();
         }
@@ -166,7 +165,7 @@ public final class Cooldowns {
 
         @Override
         public boolean reset() {
-            return StoreCalls.await(resetOwnStart());
+            return engine.calls().await(resetOwnStart());
         }
 
         @Override

@@ -29,7 +29,7 @@ record DefaultLatch(
 
     @Override
     public void countDown() {
-        StoreCalls.await(countDowns.submit(latch));
+        StoreCalls.join(countDowns.submit(latch));
     }
 
     @Override
@@ -41,7 +41,7 @@ record DefaultLatch(
             throw new StoreUnavailableException("The store did not confirm a count-down of the " + this + " within "
                     + Durations.format(limit) + ". It may have counted all the same");
         }
-        StoreCalls.await(counted);
+        StoreCalls.join(counted);
     }
 
     @Override

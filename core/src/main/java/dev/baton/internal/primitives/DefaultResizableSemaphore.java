@@ -13,7 +13,6 @@ import dev.baton.internal.engine.Engine;
 import dev.baton.internal.engine.HoldFuture;
 import dev.baton.internal.runtime.ClientIdentity;
 import dev.baton.internal.runtime.Futures;
-import dev.baton.internal.runtime.StoreCalls;
 import dev.baton.spi.Cell;
 import dev.baton.spi.Cells;
 import dev.baton.spi.Claim;
@@ -87,7 +86,7 @@ public record DefaultResizableSemaphore(Engine engine, Cells cells, CellRestorer
 
     @Override
     public int capacity() {
-        return capacityIn(StoreCalls.await(restorer.read(key())));
+        return capacityIn(engine.calls().await(restorer.read(key())));
     }
 
     @Override

@@ -24,6 +24,9 @@ public final class StoreCalls {
     private static final long FIRST_RETRY = TimeUnit.MILLISECONDS.toNanos(20);
     private static final long SLOWEST_RETRY = TimeUnit.MILLISECONDS.toNanos(500);
 
+    /** One step of a call can take several requests, one after another. */
+    private static final int TIMEOUTS_PER_STEP = 6;
+
     private final Settings settings;
     private final Scheduler scheduler;
     private final Lifecycle lifecycle;
@@ -120,8 +123,29 @@ public final class StoreCalls {
         }
     }
 
-    /** Blocks for a result without regard to interrupts. A failure of the store gets the stack trace of this thread. */
-    public static <T extends @Nullable Object> T await(CompletableFuture<T> result) {
+    /**
+     * Returns the time after which a step that has not ended never will. That happens when the heap is full while one future
+     * completes the next, so a blocked caller must not rely on the timeouts of the requests alone.
+     */
+    public long longestStepNanos() {
+        return TIMEOUTS_PER_STEP * settings.requestTimeout().toNanos();
+    }
+
+    public static StoreUnavailableException stalled() {
+        return new StoreUnavailableException(
+                "The call got neither an answer nor a timeout, which can happen while the heap is full. Try again.");
+    }
+
+    /** Blocks for the result of a few requests, without regard to interrupts. */
+    public <T extends @Nullable Object> T await(CompletableFuture<T> result) {
+        if (!Futures.awaitUninterruptibly(result, longestStepNanos())) {
+            throw stalled();
+        }
+        return join(result);
+    }
+
+    /** Blocks without a limit. A failure of the store gets the stack trace of this thread. */
+    public static <T extends @Nullable Object> T join(CompletableFuture<T> result) {
         try {
             return result.join();
         } catch (CompletionException e) {

@@ -5,7 +5,6 @@ import dev.baton.Job;
 import dev.baton.JobResult;
 import dev.baton.JobRun;
 import dev.baton.LockKind;
-import dev.baton.internal.async.CallerExecutor;
 import dev.baton.internal.async.Stages;
 import dev.baton.internal.claims.LockSpec;
 import dev.baton.internal.codec.JobState;
@@ -15,6 +14,7 @@ import dev.baton.internal.primitives.CellDeletion;
 import dev.baton.internal.primitives.CellRestorer;
 import dev.baton.internal.runtime.ClientIdentity;
 import dev.baton.internal.runtime.Futures;
+import dev.baton.internal.runtime.StoreCalls;
 import dev.baton.spi.Cell;
 import dev.baton.spi.Cells;
 import dev.baton.support.Durations;
@@ -73,11 +73,14 @@ public record DefaultJob(Engine engine, Cells cells, CellRestorer restorer, Stri
 
     private JobResult runHere(Function<Cell, JobSlot> slot, Consumer<Hold> body) {
         Objects.requireNonNull(body, "body");
-        CallerExecutor caller = new CallerExecutor();
-        JobCall call = new JobCall(this, new JobRunner.Blocking(caller, engine.lock(List.of(spec())), body), slot);
-        CompletableFuture<JobResult> result = call.run();
-        caller.runUntilDone(result, call.wait::cancel);
-        try {
+        JobRunner.Blocking runner = new JobRunner.Blocking(engine.lock(List.of(spec())), body);
+        JobCall call = new JobCall(this, runner, slot);
+        try (runner) {
+            CompletableFuture<JobResult> result = call.run();
+            if (!runner.executor().runUntilDone(result, call::isStalled, call.wait::cancel)) {
+                call.wait.cancel();
+                throw StoreCalls.stalled();
+            }
             return Stages.join(result);
         } catch (CancellationException e) {
             if (call.hasBodyStarted()) {

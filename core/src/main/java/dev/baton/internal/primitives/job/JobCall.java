@@ -57,6 +57,9 @@ final class JobCall {
     /** The records that this call has sent. If the cell has one of them and the body has not started, nobody has run. */
     private final Set<String> ownRecords = new HashSet<>();
 
+    /** The time since the start by which the current step will have ended. The blocked caller reads it. */
+    private volatile long stepDue;
+
     private @Nullable JobSlot slot;
     private long nanosAllowed;
     private int busyAttempts;
@@ -91,8 +94,18 @@ final class JobCall {
         return bodyStarted;
     }
 
+    boolean isStalled() {
+        return elapsed() > stepDue;
+    }
+
+    /** Notes that a step begins, which takes this long besides its requests. */
+    private void beginStep(Duration time) {
+        stepDue = elapsed() + time.toNanos() + engine.calls().longestStepNanos();
+    }
+
     /** A store dates a loss of data at the first write after it. A write that cannot succeed fixes that date early. */
     private CompletableFuture<Cell> read() {
+        beginStep(POLL_INTERVAL);
         return job.restorer()
                 .read(job.key())
                 .thenCompose(cell -> cell.remembersSince().isBefore(cell.now())
@@ -236,12 +249,14 @@ final class JobCall {
     }
 
     private CompletableFuture<Cell> write(@Nullable String expected, String value) {
+        beginStep(engine.settings().lease());
         return engine.calls()
                 .sendFor(engine.settings().lease(), () -> job.cells().compareAndSet(job.key(), expected, value, null));
     }
 
     /** Decides whether a failed attempt is followed by another. */
     private CompletableFuture<Optional<JobResult>> recover(Throwable error) {
+        beginStep(POLL_INTERVAL);
         Throwable cause = Futures.unwrap(error);
         if (!bodyStarted && cause instanceof LockTimeoutException) {
             busyAttempts++;
@@ -284,6 +299,7 @@ final class JobCall {
 
     /** Sleeps, and then leaves a whole lease for the following attempts. */
     private CompletableFuture<Optional<JobResult>> waitFor(Duration time) {
+        beginStep(time);
         nanosAllowed = elapsed() + time.plus(engine.settings().lease()).toNanos();
         return Stages.againAfter(wait.sleep(time.toNanos()));
     }

@@ -15,6 +15,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What differs between a blocking and an asynchronous call of a job: who holds the lock, and where the body runs. */
 interface JobRunner {
@@ -29,7 +30,22 @@ interface JobRunner {
     CompletableFuture<Void> release(Hold hold);
 
     /** Holds the lock on the caller's thread, so that the body can re-enter it, and frameworks can see it. */
-    record Blocking(CallerExecutor executor, DistributedLock lock, Consumer<Hold> body) implements JobRunner {
+    final class Blocking implements JobRunner, AutoCloseable {
+        private final CallerExecutor executor = new CallerExecutor();
+        private final DistributedLock lock;
+        private final Consumer<Hold> body;
+        private @Nullable Hold lastHold;
+
+        Blocking(DistributedLock lock, Consumer<Hold> body) {
+            this.lock = lock;
+            this.body = body;
+        }
+
+        @Override
+        public CallerExecutor executor() {
+            return executor;
+        }
+
         @Override
         public CompletableFuture<Hold> acquire(AsyncWait wait, Duration limit) {
             return CompletableFuture.supplyAsync(() -> acquireHere(limit), executor);
@@ -37,7 +53,8 @@ interface JobRunner {
 
         private Hold acquireHere(Duration limit) {
             try {
-                return lock.acquire(limit);
+                lastHold = lock.acquire(limit);
+                return lastHold;
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw new CancellationException();
@@ -53,6 +70,14 @@ interface JobRunner {
         @Override
         public CompletableFuture<Void> release(Hold hold) {
             return CompletableFuture.runAsync(hold::close, executor);
+        }
+
+        /** Releases the lock if the call has ended without doing that. */
+        @Override
+        public void close() {
+            if (lastHold != null) {
+                lastHold.close();
+            }
         }
     }
 
