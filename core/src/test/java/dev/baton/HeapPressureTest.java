@@ -4,11 +4,15 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.internal.runtime.Scheduler;
+import dev.baton.internal.runtime.SystemScheduler;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -21,6 +25,15 @@ class HeapPressureTest {
 
     @Test
     void locksRenewalsAndTimeoutsWorkAgainAfterTheHeapWasFull(@TempDir Path folder) throws Exception {
+        assertRecovers(Application.class, folder);
+    }
+
+    @Test
+    void noTimerTaskIsLostWhileTheHeapIsFull(@TempDir Path folder) throws Exception {
+        assertRecovers(Timers.class, folder);
+    }
+
+    private static void assertRecovers(Class<?> program, Path folder) throws Exception {
         Path output = folder.resolve("output");
         Process child = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -28,7 +41,7 @@ class HeapPressureTest {
                         "-XX:+UseG1GC",
                         "-cp",
                         System.getProperty("java.class.path"),
-                        Application.class.getName())
+                        program.getName())
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile())
                 .start();
@@ -40,6 +53,30 @@ class HeapPressureTest {
                     .isTrue();
         } finally {
             child.destroyForcibly();
+        }
+    }
+
+    static final class Timers {
+        private static final int TASKS = 50_000;
+
+        public static void main(String[] args) throws InterruptedException {
+            Scheduler scheduler = new SystemScheduler(null);
+            CountDownLatch toRun = new CountDownLatch(TASKS);
+            Runnable task = toRun::countDown;
+            // A task that is still referenced frees no memory when it has run.
+            List<Future<?>> kept = new ArrayList<>();
+            for (int i = 0; i < TASKS; i++) {
+                kept.add(scheduler.schedule(100_000L * i, task));
+            }
+
+            long end = System.nanoTime() + ofSeconds(5).toNanos();
+            while (System.nanoTime() < end) {
+                Application.fillHeap(System.nanoTime());
+            }
+
+            boolean allRan = toRun.await(10, TimeUnit.SECONDS);
+            System.out.println(toRun.getCount() + " of " + kept.size() + " tasks were lost");
+            Runtime.getRuntime().halt(allRan ? RECOVERED : 1);
         }
     }
 

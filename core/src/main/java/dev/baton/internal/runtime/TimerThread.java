@@ -2,8 +2,10 @@ package dev.baton.internal.runtime;
 
 import dev.baton.support.AsyncLogger;
 import dev.baton.support.Threads;
+import java.util.Collections;
 import java.util.Map;
-import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,7 +22,10 @@ final class TimerThread {
 
     private final long origin = System.nanoTime();
     private final AtomicLong sequence = new AtomicLong();
-    private final ConcurrentSkipListMap<Task, Runnable> tasks = new ConcurrentSkipListMap<>();
+
+    /** A concurrent skip list would lose tasks on a full heap, because it needs memory in the middle of a removal. */
+    private final NavigableMap<Task, Runnable> tasks = Collections.synchronizedNavigableMap(new TreeMap<>());
+
     private final Thread thread = Threads.daemons("timer").newThread(this::run);
 
     /** A task that is due before this time must wake the thread. */
